@@ -5,10 +5,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import anova_verify.checker.rules  # noqa: F401  (fills the table of rules)
-from anova_verify.checker.certificate import FORMAT, answer_json, conclude, read_question, sides
-from anova_verify.checker.fields import MAX_BYTES, Field
-from anova_verify.checker.session import Session
+import anova_verify.checker.core.rules  # noqa: F401  (fills the table of rules)
+from anova_verify.checker.core.certificate import (
+    FORMAT,
+    answer_json,
+    conclude,
+    read_question,
+    sides,
+)
+from anova_verify.checker.core.fields import MAX_BYTES, Field
+from anova_verify.checker.core.session import Session
 from anova_verify.model.answer import Answer, Certificate, Statement
 from anova_verify.model.errors import InputError, Rejected, brief, within
 

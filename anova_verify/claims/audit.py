@@ -7,11 +7,11 @@ from typing import Unpack
 
 from anova_verify.claims.claim import Claim
 from anova_verify.claims.outcome import Outcome
-from anova_verify.claims.sections import thesis_claims
+from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.model.bits import sequence
 from anova_verify.model.errors import InputError, brief, integer
-from anova_verify.solvers.jobs import each
-from anova_verify.solvers.run import Options, running
+from anova_verify.runtime.jobs import each
+from anova_verify.runtime.run import Options, running
 
 
 def audit(

@@ -20,7 +20,7 @@ from anova_verify.model.errors import (
     brief,
     integer,
 )
-from anova_verify.solvers.run import Options, running, tick
+from anova_verify.runtime.run import Options, running, tick
 
 Result = tuple[bool, Mapping[str, Any]]
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from anova_verify.claims.adaptive_table import certified_cells, report_table
 from anova_verify.claims.claim import Claim
-from anova_verify.claims.figures import all_hold, figures
 from anova_verify.claims.outcome import Outcome, plain
-from anova_verify.claims.sections import thesis_claims
+from anova_verify.claims.thesis.adaptive_table import certified_cells, report_table
+from anova_verify.claims.thesis.figures import all_hold, figures
+from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.formats.report import page
 from anova_verify.formats.tables import table
 from anova_verify.model.errors import InputError
-from anova_verify.solvers import store
+from anova_verify.runtime import store
 
 MAX_ROWS = 60
 

@@ -18,8 +18,8 @@ def command(
     """Verify certificates, without a solver."""
     from anova_verify.checker.verify import check_text, find, read_text
     from anova_verify.model.errors import Rejected, Unfinished
-    from anova_verify.solvers.jobs import local_session
-    from anova_verify.solvers.run import running, tick
+    from anova_verify.runtime.jobs import local_session
+    from anova_verify.runtime.run import running, tick
 
     rejected = 0
     with running(time_limit=time_limit, jobs=jobs):

@@ -73,7 +73,7 @@ def searching(
 ) -> Iterator[None]:
     """Apply the search options. Print inside it: a certificate left unsaved is an error after."""
     from anova_verify.model.errors import InputError
-    from anova_verify.solvers.run import running
+    from anova_verify.runtime.run import running
 
     out = out or DEFAULT_OUT
     with running(out=out, time_limit=time_limit, jobs=jobs, scheduler=scheduler) as run:
@@ -88,7 +88,7 @@ def searching(
 
 def say(text: str) -> None:
     """A line of standard output, clear of any progress line."""
-    from anova_verify.solvers.run import current
+    from anova_verify.runtime.run import current
 
     if progress := current().progress:
         progress.clear()

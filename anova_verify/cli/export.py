@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """DIMACS and LRAT for an outside checker, DOT for a tree, LaTeX for the statement."""
     from anova_verify.formats.export import export
-    from anova_verify.solvers.run import running
+    from anova_verify.runtime.run import running
 
     with running():
         files = [str(path) for path in export(certificate, out)]

@@ -31,7 +31,7 @@ def command(
     """The polynomial behind a table of answers, and whether it is the only one."""
     from anova_verify.formats.learning import learn_sheet, named
     from anova_verify.formats.plans import read_sheet
-    from anova_verify.solvers.run import running
+    from anova_verify.runtime.run import running
 
     with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
         family, errors, points = chosen(

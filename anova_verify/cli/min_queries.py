@@ -66,8 +66,8 @@ def command(
     from anova_verify.formats.lists import read_points
     from anova_verify.formats.tables import table, thesis_bounds
     from anova_verify.model.questions import MinQueries
+    from anova_verify.runtime.jobs import each
     from anova_verify.search.min_queries import min_queries
-    from anova_verify.solvers.jobs import each
 
     if as_json and form:
         raise InputError("give --json or --format, not both")

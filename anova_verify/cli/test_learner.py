@@ -60,7 +60,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Is this learner right, and within its bound?"""
-    from anova_verify.solvers.run import running
+    from anova_verify.runtime.run import running
     from anova_verify.testing import examine
 
     family = family_from(d, degree, sparsity, graph, monomials)

@@ -9,7 +9,7 @@ from anova_verify.model.bits import Bits, to_array
 from anova_verify.model.errors import InputError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries
-from anova_verify.solvers.jobs import local_session
+from anova_verify.runtime.jobs import local_session
 
 
 class Certified(NamedTuple):

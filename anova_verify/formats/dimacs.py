@@ -9,9 +9,9 @@ from typing import TextIO
 
 import numpy as np
 
-from anova_verify.checker.cnf import Formula
-from anova_verify.checker.fields import Field, Numbers
-from anova_verify.checker.lrat import Clauses, Cube, assume, define
+from anova_verify.checker.core.cnf import Formula
+from anova_verify.checker.core.fields import Field, Numbers
+from anova_verify.checker.core.lrat import Clauses, Cube, assume, define
 
 
 def write_dimacs(file: TextIO, formula: Formula) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from anova_verify.checker.cnf import Formula
-from anova_verify.checker.fields import Field
+from anova_verify.checker.core.cnf import Formula
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.verify import check_text, text_of
 from anova_verify.formats.dimacs import write_dimacs, write_lrat
 from anova_verify.model.answer import Certificate, Statement
 from anova_verify.model.errors import LimitError
-from anova_verify.solvers.jobs import local_session
-from anova_verify.solvers.store import log
+from anova_verify.runtime.jobs import local_session
+from anova_verify.runtime.store import log
 
 
 def export(path: Path, out: Path) -> Iterator[Path]:

@@ -9,13 +9,13 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Indices, cube
 from anova_verify.formats.plans import BLANK, Sheet
-from anova_verify.learners import boolean
+from anova_verify.learners.boolean import learn as boolean
 from anova_verify.model.bits import MAX_CELLS, Bits, to_strings
 from anova_verify.model.errors import InputError, NoFitError, integer
 from anova_verify.model.family import Family
+from anova_verify.runtime.run import tick
 from anova_verify.search.fit import Fit, search, settle
 from anova_verify.search.fit.table import Table
-from anova_verify.solvers.run import tick
 
 MOST_GUESSED = 3
 MOST_NAMED = 10

@@ -9,7 +9,7 @@ from itertools import chain, compress
 from os import PathLike
 
 from anova_verify.model.errors import InputError, brief
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 File = str | PathLike[str]
 

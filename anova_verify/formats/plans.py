@@ -10,7 +10,7 @@ import numpy as np
 from anova_verify.algebra.arrays import Indices
 from anova_verify.formats.lines import File, Line, all_lines, split_titles
 from anova_verify.formats.rows import Header, plain_rows, stack
-from anova_verify.learners import boolean
+from anova_verify.learners.boolean import learn as boolean
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, integer, within
 from anova_verify.model.family import Family

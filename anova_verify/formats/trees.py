@@ -3,9 +3,9 @@
 import networkx
 
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.rules.adaptive_members import column, value_table
+from anova_verify.checker.core.rules.adaptive_members import column, value_table
 from anova_verify.checker.verify import Source
-from anova_verify.learners.certified_tree import TreeLearner
+from anova_verify.learners.boolean.certified_tree import TreeLearner
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import within
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Unpack
 
-from anova_verify.checker.encodings.function import lighter_than
+from anova_verify.checker.core.encodings.function import lighter_than
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, mask_monomial
 from anova_verify.model.errors import SolverError, within

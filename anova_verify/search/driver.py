@@ -17,11 +17,11 @@ from anova_verify.model.errors import (
     Unfinished,
     brief,
 )
+from anova_verify.runtime import store
+from anova_verify.runtime.jobs import GRACE
+from anova_verify.runtime.run import Options, Run, running, tick, using
 from anova_verify.search.findings import Best, Evidence, Finding, Q, Search, follow
 from anova_verify.search.ledger import Ledger, file_name
-from anova_verify.solvers import store
-from anova_verify.solvers.jobs import GRACE
-from anova_verify.solvers.run import Options, Run, running, tick, using
 
 __all__ = ["Best", "Evidence", "Finding", "Options", "Search", "choose", "follow", "solve"]
 

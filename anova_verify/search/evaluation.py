@@ -10,7 +10,7 @@ from anova_verify.algebra.arrays import Indices
 from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.model.bits import Bits, Monomial, evaluation_matrix
 from anova_verify.model.family import Family
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 
 def spanning_rows(points: Bits, monomials: Sequence[Monomial]) -> Indices:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from anova_verify.checker.fields import Proof
-from anova_verify.checker.session import Bound, Side
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.session import Bound, Side
 from anova_verify.model.errors import Rejected
 from anova_verify.model.questions import Question
 

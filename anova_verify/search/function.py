@@ -8,8 +8,8 @@ import numpy as np
 
 from anova_verify.algebra.arrays import as_bits
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.encodings.function import Encoding, encode
-from anova_verify.checker.fields import Numbers
+from anova_verify.checker.core.encodings.function import Encoding, encode
+from anova_verify.checker.core.fields import Numbers
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import mask_monomial, to_mask, to_strings
 from anova_verify.model.errors import InputError, brief, integer

@@ -12,9 +12,9 @@ import numpy as np
 from anova_verify.algebra import gf2
 from anova_verify.algebra.arrays import as_bits
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.encodings.identifies import difference_terms, light_difference
-from anova_verify.checker.fields import MAX_VALUES, Proof
-from anova_verify.checker.rules.identifies import (
+from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
+from anova_verify.checker.core.fields import MAX_VALUES, Proof
+from anova_verify.checker.core.rules.identifies import (
     close_pair,
     null_question,
     pair_work,
@@ -35,12 +35,12 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies
+from anova_verify.runtime.run import tick
 from anova_verify.search import ball
 from anova_verify.search.driver import Best, Evidence, Finding, Options, choose, follow, solve
 from anova_verify.search.evaluation import some_monomials, spanning_rows
 from anova_verify.search.null_weight import decide, light_vectors
 from anova_verify.search.null_weight import search as null_search
-from anova_verify.solvers.run import tick
 
 METHODS = ("auto", "matrix", "sat")
 # Work is in about nanoseconds.

@@ -6,17 +6,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from anova_verify.checker import certificate
-from anova_verify.checker.fields import MAX_BYTES, MAX_VALUES, Field, value_count
-from anova_verify.checker.session import MAX_WORK, Bound, Mapper, Monitor, Session, Side
+from anova_verify.checker.core import certificate
+from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, value_count
+from anova_verify.checker.core.session import MAX_WORK, Bound, Mapper, Monitor, Session, Side
 from anova_verify.checker.verify import check_text, read_text
 from anova_verify.model.answer import Certificate, Statement
 from anova_verify.model.errors import Rejected, Unfinished
 from anova_verify.model.questions import Question
+from anova_verify.runtime import store
+from anova_verify.runtime.jobs import local_map, local_session
+from anova_verify.runtime.run import tick
 from anova_verify.search.findings import Best, Finding
-from anova_verify.solvers import store
-from anova_verify.solvers.jobs import local_map, local_session
-from anova_verify.solvers.run import tick
 
 
 def file_name(question: Question, method: str) -> str:

@@ -8,14 +8,14 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from anova_verify.checker.encodings.odd_cover import encode
+from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, mask_monomial, monomial_mask
 from anova_verify.model.errors import InputError, LimitError, SolverError, Unfinished, within
 from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
+from anova_verify.runtime.run import tick
 from anova_verify.search import ball
 from anova_verify.search.driver import Best, Evidence, Finding, Options, choose, follow, solve
-from anova_verify.solvers.run import tick
 from anova_verify.solvers.sat import Model, decide
 
 ILP_EFFORT = 2.0

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import IO, cast
 
 from anova_verify.model.errors import Unfinished
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 
 def converse(command: Sequence[str], request: bytes, limit: int) -> tuple[int, bytearray, str]:

@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import SolverError, Unfinished
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 T = TypeVar("T")
 

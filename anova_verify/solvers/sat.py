@@ -11,13 +11,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from anova_verify.checker.cnf import Formula
-from anova_verify.checker.fields import Numbers, Proof, pack
-from anova_verify.checker.lrat import Cube, assume, define
+from anova_verify.checker.core.cnf import Formula
+from anova_verify.checker.core.fields import Numbers, Proof, pack
+from anova_verify.checker.core.lrat import Cube, assume, define
 from anova_verify.model.errors import Unfinished
+from anova_verify.runtime.jobs import pieces
 from anova_verify.solvers import cadical_child
 from anova_verify.solvers.child import converse
-from anova_verify.solvers.jobs import pieces
 from anova_verify.solvers.trim import trim
 
 COMMAND = (sys.executable, "-P", cadical_child.__file__)

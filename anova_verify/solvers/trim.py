@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from anova_verify.checker.fields import MAX_NUMBERS, Numbers
-from anova_verify.checker.lrat import MAX_STEPS
+from anova_verify.checker.core.fields import MAX_NUMBERS, Numbers
+from anova_verify.checker.core.lrat import MAX_STEPS
 from anova_verify.model.errors import Unfinished
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 _ADD = ord("a")
 _BATCH = 2**16

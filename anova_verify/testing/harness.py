@@ -9,13 +9,13 @@ import numpy as np
 from anova_verify.algebra.arrays import unpack
 from anova_verify.algebra.bounds import adaptive_upper
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean import plan_size
+from anova_verify.learners.boolean.learn import plan_size
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
-from anova_verify.solvers.run import running, tick
+from anova_verify.runtime.run import running, tick
 from anova_verify.testing.pairs import agreeing_members
 from anova_verify.testing.report import Failure, Kind, LearnerFailed, Report
 from anova_verify.testing.targets import hard_cases, has_at_most, sample, shrink

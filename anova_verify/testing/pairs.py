@@ -7,7 +7,7 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import LimitError, Unfinished, within
 from anova_verify.model.family import Family
-from anova_verify.solvers.run import running, tick
+from anova_verify.runtime.run import running, tick
 from anova_verify.testing.trial import Trial
 
 

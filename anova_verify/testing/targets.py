@@ -8,7 +8,7 @@ import numpy as np
 from anova_verify.algebra.arrays import pack, word_count
 from anova_verify.algebra.named import indicator
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners import listed, low_degree
+from anova_verify.learners.boolean import listed, low_degree
 from anova_verify.model.bits import ball_size
 from anova_verify.model.family import MAX_MONOMIALS, Family
 

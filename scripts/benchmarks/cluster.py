@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import anova_verify as av
-from anova_verify.solvers.jobs import each
-from anova_verify.solvers.run import running
+from anova_verify.runtime.jobs import each
+from anova_verify.runtime.run import running
 from benchmarks.timing import Row, best_of
 
 

@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from anova_verify.checker.fields import Field, pack
-from anova_verify.checker.rules.adaptive_members import useful_points
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.rules.adaptive_members import useful_points
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import rejecting
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
@@ -285,7 +285,7 @@ def test_each_limit_is_enforced(side, family, proof, reason):
 
 @pytest.mark.parametrize("name", ["decision-tree", "must-ask", "adversary"])
 def test_work_is_announced(name, monkeypatch):
-    monkeypatch.setattr("anova_verify.checker.session.MAX_WORK", 10)
+    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 10)
     with pytest.raises(Rejected, match="checking work"):
         bound(*GOOD[name][:3])
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.fields import Field, pack
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text
 from anova_verify.model.errors import Rejected
 from tests.support.certificates import accepted, document, rejected

@@ -2,7 +2,7 @@
 
 import pytest
 
-from anova_verify.checker.cnf import Formula
+from anova_verify.checker.core.cnf import Formula
 from anova_verify.model.errors import LimitError
 from tests.support.cnf import assignments, satisfiable
 

@@ -7,9 +7,9 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pytest
 
-from anova_verify.checker.columns import ColumnSearch
-from anova_verify.checker.fields import Field
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.session import Session
+from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.checker.verify import rejecting
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family

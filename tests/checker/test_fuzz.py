@@ -1,6 +1,6 @@
 import json
 
-from anova_verify.checker.session import RULES, Session
+from anova_verify.checker.core.session import RULES, Session
 from anova_verify.checker.verify import check_text
 from anova_verify.model.questions import BallWeight
 from tests.support.fuzz import fuzz, samples

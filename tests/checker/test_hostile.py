@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from anova_verify.checker.fields import MAX_NUMBERS, pack
+from anova_verify.checker.core.fields import MAX_NUMBERS, pack
 from tests.support.fuzz import samples
 
 CAPPED = """

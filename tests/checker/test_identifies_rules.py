@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from pysat.solvers import Solver
 
-from anova_verify.checker.encodings.identifies import light_difference
-from anova_verify.checker.fields import Field
-from anova_verify.checker.session import Session, silent
+from anova_verify.checker.core.encodings.identifies import light_difference
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.session import Session, silent
 from anova_verify.checker.verify import check_text
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.family import Family
@@ -116,7 +116,7 @@ def test_all_pairs_include_the_first():
     ],
 )
 def test_work_is_announced(monkeypatch, side, proof):
-    monkeypatch.setattr("anova_verify.checker.session.MAX_WORK", 0)
+    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 0)
     with pytest.raises(LimitError, match="checking work"):
         apply(side, Family(1), ["0"] * 64, 0, proof)
 

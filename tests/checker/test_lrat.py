@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from anova_verify.checker.fields import Field, pack
-from anova_verify.checker.lrat import check_refutation, define
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.lrat import check_refutation, define
+from anova_verify.checker.core.session import Session
 from anova_verify.model.errors import Rejected
 from tests.support.cnf import formula_of
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from anova_verify.algebra.gf2 import null_space, rank
-from anova_verify.checker import enumeration
-from anova_verify.checker.encodings.null_weight import light_vector
-from anova_verify.checker.enumeration import LighterVector
-from anova_verify.checker.fields import Field
-from anova_verify.checker.linear import Code, systematic
-from anova_verify.checker.rules.null_weight import elimination_cost, most_load, orbits_of
-from anova_verify.checker.session import Session, silent
+from anova_verify.checker.core.encodings.null_weight import light_vector
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.linear import Code, systematic
+from anova_verify.checker.core.rules.null_weight import elimination_cost, most_load, orbits_of
+from anova_verify.checker.core.session import Session, silent
+from anova_verify.checker.replay import enumeration
+from anova_verify.checker.replay.enumeration import LighterVector
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import LimitError, Rejected
@@ -313,13 +313,15 @@ def test_sets_and_depths_keep_to_their_limits():
     [("zero-dimension", {}), ("null-weight-lrat", {"weight": 1, "refutation": {}})],
 )
 def test_work_is_announced(monkeypatch, rule, proof):
-    monkeypatch.setattr("anova_verify.checker.session.MAX_WORK", 1000)
+    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 1000)
     with pytest.raises(LimitError, match="checking work"):
         lower(np.eye(3), rule, **proof)
 
 
 def test_the_work_on_an_automorphism_is_announced(monkeypatch):
-    monkeypatch.setattr("anova_verify.checker.session.MAX_WORK", 2 * elimination_cost(*BCH.shape))
+    monkeypatch.setattr(
+        "anova_verify.checker.core.session.MAX_WORK", 2 * elimination_cost(*BCH.shape)
+    )
     assert lower(BCH, "information-sets", weight=1, sets=one_set(0)) == 1
     with pytest.raises(LimitError, match="checking work"):
         lower(BCH, "information-sets", weight=1, sets=one_set(0), automorphism=SHIFT)

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from anova_verify.checker.columns import ColumnSearch
-from anova_verify.checker.encodings.min_queries import is_symmetry, query_matrix
-from anova_verify.checker.rules.min_queries import (
+from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
+from anova_verify.checker.core.rules.min_queries import (
     compressed_bound,
     counting_bound,
     griesmer_bound,
     subfamily,
     usable_points,
 )
-from anova_verify.learners.boolean import plan_size
+from anova_verify.checker.replay.columns import ColumnSearch
+from anova_verify.learners.boolean.learn import plan_size
 from anova_verify.model.errors import LimitError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -294,7 +294,7 @@ def test_other_limits():
     ],
 )
 def test_work_is_announced(monkeypatch, proof):
-    monkeypatch.setattr("anova_verify.checker.session.MAX_WORK", 0)
+    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 0)
     rejected(claiming(MinQueries(PAIRS, allowed=("1000",)), 1, **proof), "units of checking work")
 
 

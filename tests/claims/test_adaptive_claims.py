@@ -1,4 +1,4 @@
-from anova_verify.claims import adaptive
+from anova_verify.claims.thesis import adaptive
 
 
 def test_both_claims_hold_without_their_own_rules():

@@ -5,11 +5,11 @@ import pytest
 
 import anova_verify as av
 from anova_verify.algebra import bounds, named
-from anova_verify.claims import spectra
-from anova_verify.claims.measures import least_depth, truth_tables
-from anova_verify.claims.sections import thesis_claims
-from anova_verify.learners import low_degree, sparse
-from anova_verify.solvers.run import running, tick
+from anova_verify.claims.thesis import spectra
+from anova_verify.claims.thesis.measures import least_depth, truth_tables
+from anova_verify.claims.thesis.sections import thesis_claims
+from anova_verify.learners.boolean import low_degree, sparse
+from anova_verify.runtime.run import running, tick
 
 
 def quick(name):
@@ -127,7 +127,7 @@ def test_a_claim_that_outlasts_its_share_of_the_time_is_taken_up_again(monkeypat
 
 def test_no_two_claims_share_an_id_or_lack_a_source():
     claims = thesis_claims().values()
-    modules = [module for module in vars(av.claims).values() if hasattr(module, "Claim")]
+    modules = [module for module in vars(av.claims.thesis).values() if hasattr(module, "Claim")]
     defined = {id(c) for m in modules for c in vars(m).values() if isinstance(c, av.Claim)}
     assert len(defined) == len(claims)
     assert all(claim.source for claim in claims)

@@ -7,9 +7,9 @@ import pytest
 from mpmath import iv
 
 from anova_verify.algebra.real_bounds import sharp_risk_bound
-from anova_verify.claims import examples, real_functions, regression
-from anova_verify.claims.exact_risk import exact_risk
-from anova_verify.claims.intervals import at_most, below
+from anova_verify.claims.thesis import examples, real_functions, regression
+from anova_verify.claims.thesis.exact_risk import exact_risk
+from anova_verify.claims.thesis.intervals import at_most, below
 from anova_verify.model.errors import Unfinished
 
 
@@ -64,12 +64,16 @@ def test_overlapping_intervals_decide_nothing():
         (real_functions.LEMMA_5, "algebra.real_bounds.reconstruction_weights", lambda d, k: [1]),
         (
             real_functions.LEMMA_6,
-            "learners.anova_model.AnchoredLattice.nearest",
+            "learners.real.anova_model.AnchoredLattice.nearest",
             lambda _, x: (x > 0.6) * 1,
         ),
-        (real_functions.PROPOSITION_6, "learners.query_tree.QueryTree.difference", lambda *_: None),
+        (
+            real_functions.PROPOSITION_6,
+            "learners.real.query_tree.QueryTree.difference",
+            lambda *_: None,
+        ),
         (real_functions.PROPOSITION_7, "algebra.real_bounds.lattice_queries", lambda d, k, s: s**k),
-        (regression.LEMMA_7, "learners.cell_index.CellIndex.find", lambda _, x: x[:, 0] * 0),
+        (regression.LEMMA_7, "learners.real.cell_index.CellIndex.find", lambda _, x: x[:, 0] * 0),
         (regression.PROPOSITION_8, "algebra.real_bounds.partition_risk_bound", sharp_risk_bound),
     ],
 )

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from anova_verify.claims.sections import thesis_claims
+from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.formats.plots import BLUE, Curve, plot
 from anova_verify.formats.report import page, typeset
 

@@ -7,7 +7,7 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 from anova_verify import InputError
-from anova_verify.learners.locality import learn_local
+from anova_verify.learners.real.locality import learn_local
 
 REFERENCE = {
     "mean": statistics.fmean,

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from anova_verify import InputError, learn_real
-from anova_verify.learners.real import check_order
+from anova_verify.learners.real.learn import check_order
 
 
 @pytest.fixture(autouse=True, params=["compiled", "interpreted"])
@@ -17,7 +17,7 @@ def tier(request, monkeypatch):
     if request.param == "compiled":
         monkeypatch.setattr("anova_verify.algebra.jit.INTERPRETED_STEPS", -1)
     else:
-        monkeypatch.setattr("anova_verify.learners.query_tree._sum_subsets._steps", 0)
+        monkeypatch.setattr("anova_verify.learners.real.query_tree._sum_subsets._steps", 0)
 
 
 class Recorded:

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.fields import Field
-from anova_verify.checker.rules.adaptive_members import column, useful_points, value_table
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.rules.adaptive_members import column, useful_points, value_table
+from anova_verify.checker.core.session import Session
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.adaptive import game
 from anova_verify.search.driver import Best

@@ -1,7 +1,7 @@
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.encodings.function import encode, lighter_than
+from anova_verify.checker.core.encodings.function import encode, lighter_than
 from anova_verify.model.questions import BallWeight
 from tests.support import functions
 from tests.support.certificates import document, rejected

@@ -9,6 +9,7 @@ from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, Unfinished
 from anova_verify.model.questions import NullWeight
+from anova_verify.runtime import jobs
 from anova_verify.search.findings import follow
 from anova_verify.search.null_weight import (
     METHODS,
@@ -19,7 +20,6 @@ from anova_verify.search.null_weight import (
 )
 from anova_verify.search.null_weight.hunt import Hunter
 from anova_verify.search.null_weight.space import Space
-from anova_verify.solvers import jobs
 from scripts.benchmarks import codes
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.encodings.odd_cover import encode
+from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.search import odd_cover
 from tests.support import functions
 from tests.support.certificates import document, rejected

@@ -6,12 +6,13 @@ import pytest
 from distributed import LocalCluster
 
 import anova_verify as av
-from anova_verify.checker.fields import Field
-from anova_verify.checker.lrat import check_refutation
-from anova_verify.checker.session import Session
-from anova_verify.solvers import cluster, sat
-from anova_verify.solvers.jobs import each, pieces
-from anova_verify.solvers.run import running
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.lrat import check_refutation
+from anova_verify.checker.core.session import Session
+from anova_verify.runtime import cluster
+from anova_verify.runtime.jobs import each, pieces
+from anova_verify.runtime.run import running
+from anova_verify.solvers import sat
 from tests.support import workloads
 from tests.support.cnf import pigeonhole
 

@@ -12,9 +12,9 @@ import pytest
 
 import anova_verify as av
 from anova_verify.model.errors import Unfinished
+from anova_verify.runtime.jobs import each, local_map, pieces
+from anova_verify.runtime.run import current, running, tick, using
 from anova_verify.search import driver
-from anova_verify.solvers.jobs import each, local_map, pieces
-from anova_verify.solvers.run import current, running, tick, using
 from tests.support import workloads
 from tests.support.workloads import HARD, ended, eventually, solvers_under
 
@@ -90,8 +90,8 @@ def test_no_process_or_file_outlives_a_run(tmp_path, script, sent):
     (tmp_path / "script.py").write_text(
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "import anova_verify as av\n"
-        "from anova_verify.solvers.jobs import each\n"
-        "from anova_verify.solvers.run import running\n"
+        "from anova_verify.runtime.jobs import each\n"
+        "from anova_verify.runtime.run import running\n"
         "from tests.support import workloads\n"
         f"with running(jobs=2): {script}"
     )

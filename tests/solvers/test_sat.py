@@ -5,14 +5,14 @@ import sys
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.fields import Field
-from anova_verify.checker.lrat import check_refutation, cubes
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.lrat import check_refutation, cubes
+from anova_verify.checker.core.session import Session
 from anova_verify.formats.dimacs import write_dimacs, write_lrat
 from anova_verify.model.errors import SolverError, Unfinished
+from anova_verify.runtime.jobs import local_map
+from anova_verify.runtime.run import running, tick
 from anova_verify.solvers import sat
-from anova_verify.solvers.jobs import local_map
-from anova_verify.solvers.run import running, tick
 from tests.support.cnf import clauses_of, formula_of, pigeonhole, satisfiable, strictly_refutes
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from anova_verify.checker.certificate import question_text
+from anova_verify.checker.core.certificate import question_text
 from anova_verify.checker.verify import check_text
 from anova_verify.model.errors import Rejected
 

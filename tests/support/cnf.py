@@ -5,7 +5,7 @@ from itertools import combinations, product
 import numpy as np
 from pysat.solvers import Minisat22
 
-from anova_verify.checker.cnf import Formula
+from anova_verify.checker.core.cnf import Formula
 
 
 def formula_of(variables, clauses):

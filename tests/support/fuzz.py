@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from anova_verify.checker.certificate import answer_json, conclude, read_question, sides
-from anova_verify.checker.fields import Field, pack
-from anova_verify.checker.session import RULES, Session
+from anova_verify.checker.core.certificate import answer_json, conclude, read_question, sides
+from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.session import RULES, Session
 from anova_verify.checker.verify import check_text, rejecting
 from anova_verify.model import questions
 from anova_verify.model.bits import to_array

@@ -9,7 +9,7 @@ import psutil
 
 import anova_verify as av
 from anova_verify.model.answer import Certificate
-from anova_verify.solvers.run import current, tick
+from anova_verify.runtime.run import current, tick
 
 # Too hard for the solver in any time that a test waits.
 HARD = "av.search_function(9, degree=4, weight=(33, 35), sparsity=(40, 90))"

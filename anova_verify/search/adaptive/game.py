@@ -5,15 +5,15 @@ from itertools import chain, islice
 
 import numpy as np
 
-from anova_verify.checker.fields import MAX_NUMBERS, pack
-from anova_verify.checker.rules.adaptive_adversary import MAX_STEP_BITS, MAX_STEPS
+from anova_verify.checker.core.fields import MAX_NUMBERS, pack
+from anova_verify.checker.core.rules.adaptive_adversary import MAX_STEP_BITS, MAX_STEPS
 from anova_verify.model.bits import Bits, to_array
 from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.run import tick
 from anova_verify.search.adaptive import minimax as m
 from anova_verify.search.adaptive.symmetry import twin_classes
 from anova_verify.search.adaptive.trees import shared_tree
 from anova_verify.search.driver import Best, Finding
-from anova_verify.solvers.run import tick
 
 MEMO_ENTRIES = 2**22
 SLICE = 2**25

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from anova_verify.algebra.arrays import Indices, ball
 from anova_verify.model.bits import Bits, ball_size, to_strings
 from anova_verify.model.family import Family
+from anova_verify.runtime.run import tick
 from anova_verify.search.driver import Finding
-from anova_verify.solvers.run import tick
 
 MAX_POINTS = 512
 SHORTLIST = 8

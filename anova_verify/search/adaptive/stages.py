@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anova_verify.checker.fields import Field, pack
-from anova_verify.checker.rules.adaptive_members import useful_points, value_table
-from anova_verify.checker.rules.adaptive_sparse import flats_bound, must_ask_ball_bound
-from anova_verify.checker.rules.adaptive_tree import DecisionTree, read_tree
+from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.rules.adaptive_members import useful_points, value_table
+from anova_verify.checker.core.rules.adaptive_sparse import flats_bound, must_ask_ball_bound
+from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tree
 from anova_verify.model.bits import Bits, monomial_mask, to_string, to_strings
 from anova_verify.model.errors import LimitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.run import tick
 from anova_verify.search.adaptive.must_ask import must_ask
 from anova_verify.search.adaptive.trees import ordered_tree
 from anova_verify.search.driver import Best, Evidence, Finding
 from anova_verify.search.one_shot.methods import constructed
 from anova_verify.search.one_shot.quick import counted
-from anova_verify.solvers.run import tick
 
 if TYPE_CHECKING:
     from anova_verify.search.adaptive.game import Game

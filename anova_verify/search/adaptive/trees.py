@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import pack as pack_bits
-from anova_verify.checker.fields import pack
+from anova_verify.checker.core.fields import pack
 from anova_verify.model.bits import Bits
+from anova_verify.runtime.run import tick
 from anova_verify.search.driver import Finding
-from anova_verify.solvers.run import tick
 
 ID_BITS = 24
 

@@ -11,12 +11,12 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.errors import InputError, LimitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
+from anova_verify.runtime.run import running, tick
 from anova_verify.search.fit.cosets import by_identifying, by_null_weight
 from anova_verify.search.fit.linear import by_elimination, by_sample
 from anova_verify.search.fit.matching import by_matching
 from anova_verify.search.fit.sat import by_sat
 from anova_verify.search.fit.table import Enough, Table
-from anova_verify.solvers.run import running, tick
 
 # A step offers the table members, and tells whether it has offered every one that fits,
 # or gives None to ask for a longer turn.

@@ -7,9 +7,9 @@ import numpy as np
 from anova_verify.algebra.arrays import Indices, cube
 from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.model.bits import MAX_CELLS, Monomial, evaluation_matrix
+from anova_verify.runtime.run import tick
 from anova_verify.search.evaluation import some_monomials
 from anova_verify.search.fit.table import Table
-from anova_verify.solvers.run import tick
 
 MOST_FREE = 10
 

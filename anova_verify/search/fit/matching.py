@@ -6,8 +6,8 @@ from math import comb
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, Words, extensions
+from anova_verify.runtime.run import current, tick
 from anova_verify.search.fit.table import Table
-from anova_verify.solvers.run import current, tick
 
 MOST_STORED = 2**23
 MOST_STREAMED = 2**33

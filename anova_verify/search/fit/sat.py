@@ -6,15 +6,15 @@ from functools import reduce
 import numpy as np
 
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.cnf import FALSE, TRUE, Formula
-from anova_verify.checker.encodings.identifies import unknown_sum
-from anova_verify.checker.fields import Field, Numbers
-from anova_verify.checker.lrat import check_refutation
+from anova_verify.checker.core.cnf import FALSE, TRUE, Formula
+from anova_verify.checker.core.encodings.identifies import unknown_sum
+from anova_verify.checker.core.fields import Field, Numbers
+from anova_verify.checker.core.lrat import check_refutation
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import Rejected, SolverError
+from anova_verify.runtime.jobs import local_session
+from anova_verify.runtime.run import tick
 from anova_verify.search.fit.table import Table
-from anova_verify.solvers.jobs import local_session
-from anova_verify.solvers.run import tick
 from anova_verify.solvers.sat import Model, decide
 
 # The literals of an unknown member's values, and how to read the member from a model.

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from typing import Any, Unpack
 
 from anova_verify.algebra.arrays import as_bits
-from anova_verify.checker.fields import Field, Proof
-from anova_verify.checker.linear import echelon, masks
+from anova_verify.checker.core.fields import Field, Proof
+from anova_verify.checker.core.linear import echelon, masks
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Bits, to_strings
 from anova_verify.model.errors import InputError, Unfinished, integer
 from anova_verify.model.questions import NullWeight
+from anova_verify.runtime.jobs import local_session
+from anova_verify.runtime.run import tick
 from anova_verify.search.driver import Best, Evidence, Finding, Options, choose, solve
 from anova_verify.search.null_weight.bounds import improvements
 from anova_verify.search.null_weight.hunt import short_sums
 from anova_verify.search.null_weight.space import Space
-from anova_verify.solvers.jobs import local_session
-from anova_verify.solvers.run import tick
 
 METHODS = ("auto", "information-sets", "column-sums", "clusters", "sat")
 

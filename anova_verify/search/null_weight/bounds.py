@@ -7,17 +7,17 @@ from functools import cache
 
 import numpy as np
 
-from anova_verify.checker.encodings.null_weight import light_vector
-from anova_verify.checker.enumeration import LighterVector
-from anova_verify.checker.session import MAX_WORK
+from anova_verify.checker.core.encodings.null_weight import light_vector
+from anova_verify.checker.core.session import MAX_WORK
+from anova_verify.checker.replay.enumeration import LighterVector
 from anova_verify.model.bits import to_array
 from anova_verify.model.errors import Unfinished
 from anova_verify.model.questions import NullWeight
+from anova_verify.runtime.run import current, tick
 from anova_verify.search.findings import Best, Finding
 from anova_verify.search.null_weight.hunt import Hunter, short_sums
 from anova_verify.search.null_weight.plans import Plan, Planner
 from anova_verify.search.null_weight.space import Space
-from anova_verify.solvers.run import current, tick
 
 Wrap = Callable[[Finding], Finding | None]
 

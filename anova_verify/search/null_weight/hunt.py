@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from anova_verify.algebra.arrays import unpack
-from anova_verify.checker.enumeration import Table, table_of
-from anova_verify.checker.linear import Code
+from anova_verify.checker.core.linear import Code
+from anova_verify.checker.replay.enumeration import Table, table_of
+from anova_verify.runtime.jobs import pieces
+from anova_verify.runtime.run import current, tick
 from anova_verify.search.null_weight.space import Space
-from anova_verify.solvers.jobs import pieces
-from anova_verify.solvers.run import current, tick
 
 # Efforts are in about nanoseconds. A smaller one than COMPILED does not repay loading numba.
 COMPILED = 5_000_000

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.linear import Code, Indices, echelon, masks, systematic
-from anova_verify.checker.rules.null_weight import elimination_cost
+from anova_verify.checker.core.linear import Code, Indices, echelon, masks, systematic
+from anova_verify.checker.core.rules.null_weight import elimination_cost
 from anova_verify.model.bits import Bits
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 MAX_SHIFTED = 2**16
 

@@ -7,10 +7,10 @@ import numpy as np
 from anova_verify.algebra.arrays import pack_masks, unpack
 from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.gf2 import row_reduce
-from anova_verify.checker.encodings.identifies import difference_terms
+from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.model.bits import Bits
 from anova_verify.model.family import Family
-from anova_verify.solvers.run import tick
+from anova_verify.runtime.run import tick
 
 MAX_LEXICODE_STEPS = 2**26
 

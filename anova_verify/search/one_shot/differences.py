@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices, extensions, pack
 from anova_verify.algebra.gf2 import null_space
-from anova_verify.checker.encodings.identifies import difference_terms
+from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, ball_size, to_strings
 from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.run import tick
 from anova_verify.search.null_weight import light_vectors
 from anova_verify.search.one_shot.quick import examine
-from anova_verify.solvers.run import tick
 
 MAX_MONOMIALS = 2**20
 MAX_TABLE = 2**23

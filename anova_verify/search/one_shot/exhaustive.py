@@ -8,18 +8,18 @@ from itertools import chain
 
 import numpy as np
 
-from anova_verify.checker.columns import MAX_COLUMNS, MAX_ROWS, ColumnSearch
-from anova_verify.checker.encodings.min_queries import is_symmetry, query_matrix
-from anova_verify.checker.fields import Proof
-from anova_verify.checker.rules.min_queries import code_family, projected, subfamily
+from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.rules.min_queries import code_family, projected, subfamily
+from anova_verify.checker.replay.columns import MAX_COLUMNS, MAX_ROWS, ColumnSearch
 from anova_verify.model.bits import Bits, to_array, to_strings
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.jobs import pieces
+from anova_verify.runtime.run import current, tick
 from anova_verify.search.driver import Best, Finding
 from anova_verify.search.one_shot.codes import points_of
 from anova_verify.search.one_shot.quick import offer
-from anova_verify.solvers.jobs import pieces
-from anova_verify.solvers.run import current, tick
 
 # A search with more than LONG seconds before it is cut into PARTS jobs.
 LONG, PARTS = 10, 32

@@ -8,14 +8,14 @@ from itertools import chain, combinations, islice
 
 import numpy as np
 
-from anova_verify.checker.fields import MAX_VALUES, Proof
-from anova_verify.checker.rules.min_queries import dual_bound, usable_points
+from anova_verify.checker.core.fields import MAX_VALUES, Proof
+from anova_verify.checker.core.rules.min_queries import dual_bound, usable_points
 from anova_verify.model.bits import Bits, Monomial, to_array
 from anova_verify.model.errors import within
+from anova_verify.runtime.run import tick
 from anova_verify.search.driver import Best, Finding
 from anova_verify.search.one_shot.greedy import Greedy
 from anova_verify.search.one_shot.quick import basis, offer
-from anova_verify.solvers.run import tick
 
 MAX_POINTS = 2**12
 MAX_SEEDS = 2**12

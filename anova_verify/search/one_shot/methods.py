@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, count
 
-from anova_verify.checker.encodings.identifies import difference_terms
+from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import LimitError, Unfinished, within
 from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.run import current, running, tick
 from anova_verify.search.driver import Best, Finding, Search
 from anova_verify.search.one_shot import exhaustive
 from anova_verify.search.one_shot.codes import constructions
@@ -17,7 +18,6 @@ from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.greedy import Greedy
 from anova_verify.search.one_shot.hitting import HittingSet
 from anova_verify.search.one_shot.quick import counted, feasibility, offer, quick_bounds
-from anova_verify.solvers.run import current, running, tick
 
 MAX_QUERIES = 2**12
 FIRST_SECONDS, GROWTH = 1.5, 5

@@ -11,15 +11,15 @@ from anova_verify.algebra.arrays import ball, pack_masks, unpack
 from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.fields import Field
-from anova_verify.checker.rules.min_queries import (
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.rules.min_queries import (
     compressed_bound,
     counting_bound,
     griesmer_bound,
     sparse_radius,
     usable_points,
 )
-from anova_verify.checker.session import Session
+from anova_verify.checker.core.session import Session
 from anova_verify.model.bits import (
     MAX_CELLS,
     Bits,
@@ -32,10 +32,10 @@ from anova_verify.model.bits import (
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries
+from anova_verify.runtime.jobs import local_session
 from anova_verify.search import identifies
 from anova_verify.search.driver import Best, Evidence, Finding, follow
 from anova_verify.search.evaluation import spanning_rows
-from anova_verify.solvers.jobs import local_session
 
 MAX_WITNESS_BITS = MAX_CELLS // 4
 MAX_REDUCED_CELLS = 2**24

@@ -1,0 +1,33 @@
+# The public names. Type checkers read this list, and so does `_lazy.py`.
+
+from anova_verify.algebra.polynomial import Polynomial as Polynomial
+from anova_verify.checker.verify import check as check
+from anova_verify.claims.audit import audit as audit
+from anova_verify.claims.claim import Claim as Claim
+from anova_verify.claims.grid import UpTo as UpTo
+from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
+from anova_verify.learners.boolean.learn import learn as learn
+from anova_verify.learners.boolean.learn import plan as plan
+from anova_verify.learners.real.lattice import LatticeRegressor as LatticeRegressor
+from anova_verify.learners.real.learn import check_order as check_order
+from anova_verify.learners.real.learn import learn_real as learn_real
+from anova_verify.learners.real.locality import learn_local as learn_local
+from anova_verify.model.answer import Answer as Answer
+from anova_verify.model.errors import AnovaVerifyError as AnovaVerifyError
+from anova_verify.model.errors import InputError as InputError
+from anova_verify.model.errors import LimitError as LimitError
+from anova_verify.model.errors import NoFitError as NoFitError
+from anova_verify.model.errors import Rejected as Rejected
+from anova_verify.model.family import Family as Family
+from anova_verify.model.questions import Parity as Parity
+from anova_verify.runtime.jobs import each as each
+from anova_verify.runtime.run import running as running
+from anova_verify.search.ball import ball_weight as ball_weight
+from anova_verify.search.fit import Fit as Fit
+from anova_verify.search.fit import fit as fit
+from anova_verify.search.function import search_function as search_function
+from anova_verify.search.identifies import identifies as identifies
+from anova_verify.search.min_queries import min_queries as min_queries
+from anova_verify.search.null_weight import null_weight as null_weight
+from anova_verify.search.odd_cover import odd_cover as odd_cover
+from anova_verify.search.odd_cover import worst_odd_cover as worst_odd_cover

@@ -1,0 +1,1 @@
+"""The certificate format, the table of rules, and the rules that follow supplied evidence."""

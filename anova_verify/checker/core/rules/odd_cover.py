@@ -1,0 +1,56 @@
+"""Rules for odd-covering sets. The empty collection has none."""
+
+import math
+
+from anova_verify.checker.core.encodings.odd_cover import encode
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.lrat import check_refutation
+from anova_verify.checker.core.session import Bound, Session, rule
+from anova_verify.model.bits import monomial
+from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
+
+
+@rule(OddCover, "lower", "odd-set")
+def odd_set(session: Session, question: OddCover, proof: Field) -> Bound:
+    chosen = set(proof["set"].read(lambda value: monomial(value, question.d)))
+    covered = sum(map(chosen.issuperset, question.sets))
+    proof.require(covered % 2, f"the set covers {covered} sets, an even number")
+    return len(chosen)
+
+
+@rule(OddCover, "lower", "no-sets")
+def no_sets(session: Session, question: OddCover, proof: Field) -> Bound:
+    proof.require(not question.sets, "the collection is not empty")
+    return math.inf
+
+
+@rule(OddCover, "upper", "lrat")
+def no_larger(session: Session, question: OddCover, proof: Field) -> Bound:
+    proof.require(question.sets, "the collection is empty, so no set qualifies")
+    bound = proof["bound"].integer(0, question.d)
+    check_refutation(session, encode(question, bound + 1)[0], proof["refutation"])
+    return bound
+
+
+@rule(WorstOddCover, "upper", "collection")
+def collection(session: Session, question: WorstOddCover, proof: Field) -> Bound:
+    sets = proof["sets"].monomials(question.d)
+    proof.require(1 <= len(sets) <= question.sets, f"the collection has {len(sets)} sets")
+    return session.upper(OddCover(question.d, sets), proof["largest"])
+
+
+@rule(WorstOddCover, "lower", "covered-in-ball")
+def covered_in_ball(session: Session, question: WorstOddCover, proof: Field) -> Bound:
+    """A collection is a polynomial, which is 1 exactly at its odd-covering sets."""
+    ball = proof["ball"].integer(0, question.d)
+    weight = session.lower(BallWeight(question.d, ball), proof["weight"])
+    proof.require(weight > question.sets, f"a collection of {weight} sets may vanish on the ball")
+    return question.d - ball
+
+
+@rule(WorstOddCover, "upper", "indicator")
+def indicator(session: Session, question: WorstOddCover, proof: Field) -> Bound:
+    """The 2^z terms of the indicator of a point with z zeros have one odd-covering set: it."""
+    zeros = proof["zeros"].integer(0, question.d)
+    proof.require(1 << zeros <= question.sets, f"the collection has 2^{zeros} sets")
+    return question.d - zeros

@@ -1,0 +1,1 @@
+"""Rules for which the checker runs an enumeration itself."""

@@ -1,0 +1,1 @@
+"""Rules that evaluate a closed form, which docs/rules/ proves."""

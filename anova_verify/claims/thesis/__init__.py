@@ -1,0 +1,1 @@
+"""The thesis's claims, a module for each part of it."""

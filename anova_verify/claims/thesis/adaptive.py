@@ -1,0 +1,70 @@
+"""Two statements about adaptive queries. They are ours, and not in the thesis."""
+
+from anova_verify.algebra.bounds import adaptive_lower, adaptive_upper
+from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.grid import UpTo
+from anova_verify.model.family import Family
+
+# The families of a case are listed, so that its certificate needs no formula.
+MAX_MEMBERS = 2**20
+FORMULAS = ("must-ask-ball", "flats", "ball")
+
+
+def _listable(d: int, sparsity: int) -> bool:
+    return sparsity <= 1 << d and Family(d, sparsity=sparsity).size <= MAX_MEMBERS
+
+
+def _optimum(family: Family) -> int:
+    from anova_verify.search.min_queries import min_queries
+
+    return min_queries(family, adaptive=True, method="search").upper or 0
+
+
+def _adaptive_lower(d: int, sparsity: int) -> Result:
+    optimum, bound = _optimum(Family(d, sparsity=sparsity)), adaptive_lower(d, sparsity)
+    tight = optimum == bound or (sparsity + 1).bit_count() > 1
+    return optimum >= bound and tight, {"optimum": optimum, "bound": bound}
+
+
+def _adaptive_upper(d: int, j: int) -> Result:
+    from anova_verify.algebra.polynomial import Polynomial
+    from anova_verify.learners.boolean.learn import learn
+
+    family, bound = Family(d, sparsity=2**j), adaptive_upper(d, 2**j)
+    optimum = _optimum(family)
+    # A flat of terms is the learner's worst case.
+    flat = Polynomial(
+        d, [(*term, *range(j, d)) for term in Family(j or 1, degree=j).allowed_monomials]
+    )
+    found = learn(flat, family, adaptive=True)
+    agree(target=flat, learner=found)
+    agree(formula=bound, learner=found.queries)
+    return optimum <= bound, {"optimum": optimum, "learner": found.queries, "bound": bound}
+
+
+ADAPTIVE_LOWER = Claim(
+    "adaptive-lower",
+    r"At sparsity $l$, an adaptive learner needs $A(d, \lfloor \log_2(l+1) \rfloor)$ queries. "
+    r"At $l = 2^j - 1$ that is the one-shot number, so adaptivity gains nothing.",
+    _adaptive_lower,
+    {"d": UpTo(5, limit=8), "sparsity": lambda d: [n for n in range(1, 9) if _listable(d, n)]},
+    source="not in the thesis",
+    proof=r"Let $j = \lfloor \log_2(l+1) \rfloor$. The indicator of a point with at most $j$ zeros "
+    r"has at most $2^j$ terms, and the product of all variables is one of them. Their sum has at "
+    r"most $l$ terms, and differs from that product at this point alone. So a learner that is "
+    r"given the product must ask every such point.",
+    avoids=FORMULAS,
+)
+
+ADAPTIVE_UPPER = Claim(
+    "adaptive-upper",
+    r"At sparsity $2^j \le 2^d$, $A(d,j) + d - j$ adaptive queries are enough.",
+    _adaptive_upper,
+    {"d": UpTo(5, limit=8), "j": lambda d: [j for j in range(d + 1) if _listable(d, 2**j)]},
+    source="not in the thesis",
+    proof=r"Ask the points with at most $j$ zeros. Two members that agree on them differ by a "
+    r"word of the Reed-Muller code of least weight $2^{j+1}$, so their terms are disjoint and "
+    r"together form a flat of dimension $j+1$. If two members remain, one query parts them. Three "
+    r"or more are parallel flats of dimension $j$, and $d - j$ queries pick one out.",
+    avoids=FORMULAS,
+)

@@ -1,0 +1,100 @@
+"""The report's plots. Each appears if the claims that it draws on were audited and hold."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import anova_verify as av
+from anova_verify.algebra import bounds
+from anova_verify.claims.outcome import Outcome
+from anova_verify.claims.thesis.measures import learner_queries
+from anova_verify.claims.thesis.regression import regression_curve
+from anova_verify.formats.plots import BLUE, GREEN, GREY, RED, Curve, plot
+
+Outcomes = Mapping[str, Outcome]
+
+DIMENSIONS = (2, 3, 4, 5, 6, 8, 11, 16, 23, 32)
+HIERARCHY_CLAIMS = ("theorem-2", "theorem-3", "theorem-4", "one-shot-tight", "theorem-5")
+
+
+def figures(outcomes: Outcomes) -> Iterator[dict[str, str]]:
+    if all_hold(outcomes, *HIERARCHY_CLAIMS):
+        yield {
+            "id": "hierarchy",
+            "title": "The learning hierarchy",
+            "caption": r"Queries against $d$. Rings are the optima certified below, and dots count "
+            r"the queries that the learners ask on seeded targets. Adaptivity gains a factor of "
+            r"order $d$ at sparsity 2, and nothing at sparsity 3 or at a bounded degree.",
+            "svg": hierarchy(outcomes),
+        }
+    if all_hold(outcomes, "proposition-8"):
+        yield {
+            "id": "regression",
+            "title": "Regression error",
+            "caption": r"The mean absolute error of the lattice regressor at $x = 0$, for "
+            r"$f(x) = x$ on $[0,1]$ with noise $\pm 1$ and $n^{1/3}$ cells, below the bound of "
+            r"Proposition 8 and the sharper one. The error is sampled; the bounds are exact.",
+            "svg": _regression(),
+        }
+
+
+def hierarchy(outcomes: Outcomes) -> str:
+    """The bounds, the certified optima and the learners' counted queries against d, as SVG."""
+
+    def optima(name: str, parameter: str, value: int) -> dict[int, float]:
+        rows = (row for row in outcomes[name].rows if row["d"] >= DIMENSIONS[0])
+        return {row["d"]: row["optimum"] for row in rows if row[parameter] == value}
+
+    panels = {
+        "degree 2": _panel(
+            {"degree": 2},
+            one_shot=optima("theorem-2", "k", 2),
+            adaptive=optima("theorem-3", "k", 2),
+            upper={d: bounds.low_degree_queries(d, 2) for d in DIMENSIONS},
+            lower={},
+        )
+    }
+    for sparsity in (2, 3):
+        panels[f"sparsity {sparsity}"] = _panel(
+            {"sparsity": sparsity},
+            one_shot=optima("one-shot-tight", "j", 1),
+            adaptive=optima("theorem-5", "sparsity", sparsity),
+            upper={d: bounds.sparse_queries(d, sparsity) for d in DIMENSIONS},
+            lower={d: bounds.indicator_queries(d, sparsity) for d in DIMENSIONS},
+        )
+    return plot(panels, "variables d", "queries")
+
+
+def _panel(restriction: Mapping[str, Any], **points: Mapping[int, float]) -> list[Curve]:
+    families = [av.Family(d, **restriction) for d in DIMENSIONS]
+    counting = {family.d: bounds.counting_queries(family) for family in families}
+    asked = [
+        {family.d: learner_queries(family, adaptive) for family in families}
+        for adaptive in (False, True)
+    ]
+    return [
+        Curve("one-shot bound (Theorems 2, 4)", "solid", BLUE, points["upper"]),
+        Curve("adaptive lower bound (Theorem 5)", "dashed", RED, points["lower"]),
+        Curve("counting bound (Proposition 5)", "dashed", GREY, counting),
+        Curve("one-shot optimum, certified", "large ring", BLUE, points["one_shot"]),
+        Curve("adaptive optimum, certified", "ring", RED, points["adaptive"]),
+        Curve("one-shot learner", "large dot", BLUE, asked[0]),
+        Curve("adaptive learner", "dot", RED, asked[1]),
+    ]
+
+
+def _regression() -> str:
+    rows = regression_curve()
+
+    def column(name: str) -> dict[int, float]:
+        return {int(row["n"]): row[name] for row in rows}
+
+    curves = [
+        Curve("bound (3.5)", "solid", BLUE, column("bound (3.5)")),
+        Curve("sharper bound", "solid", GREEN, column("sharper bound")),
+        Curve("sampled error", "dot", RED, column("sampled error")),
+    ]
+    return plot({"": curves}, "samples n", "mean absolute error")
+
+
+def all_hold(outcomes: Outcomes, *names: str) -> bool:
+    return all(name in outcomes and outcomes[name].verdict == "holds" for name in names)

@@ -1,0 +1,153 @@
+"""Sections 2.1.6 and 2.1.7: majority, and divisibility of the number of ones by 3."""
+
+from fractions import Fraction
+from math import comb
+
+import numpy as np
+
+from anova_verify.algebra import bounds, named
+from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.grid import UpTo
+from anova_verify.claims.thesis.spectra import Spectra, sizes, spectra
+
+ODD_DIMENSIONS = {"d": UpTo(17, limit=21, start=3, step=2)}
+DIMENSIONS = {"d": UpTo(12, limit=20)}
+
+
+def _majority(d: int) -> Spectra:
+    return spectra(2 * sizes(d) > d, named.majority(d))
+
+
+def _mod3(d: int) -> Spectra:
+    return spectra(sizes(d) % 3 == 0, named.mod3(d))
+
+
+MAJORITY_FOURIER = Claim(
+    "majority-fourier",
+    r"For odd $d > 1$, the Fourier expansion of majority has degree $d$ and sparsity $2^{d-1}$.",
+    lambda d: _majority(d).match(fourier_degree=d, fourier_sparsity=2 ** (d - 1)),
+    ODD_DIMENSIONS,
+    source="Section 2.1.6",
+    evidence="exact",
+)
+
+
+def _proposition_3(d: int) -> Result:
+    found, size, most = _majority(d), sizes(d), 2 ** (d - 1) - 1
+    agree(printed=most, formula=bounds.majority_sparsity(d))
+    if (d - 1).bit_count() == 1:
+        return found.match(anf=(2 * size > d) & (size < d), degree=d - 1, sparsity=most)
+    degree, sparsity = found["degree"], found["sparsity"]
+    return degree <= d - 1 and sparsity < most, {"degree": degree, "sparsity": sparsity}
+
+
+PROPOSITION_3 = Claim(
+    "proposition-3",
+    r"For odd $d > 1$, majority has degree at most $d - 1$ and sparsity at most $2^{d-1} - 1$. "
+    r"The sparsity bound is met exactly when $d = 2^r + 1$. Then majority is the sum of all "
+    r"monomials with $\frac{d+1}{2} \le |S| < d$, and its degree is $d - 1$.",
+    _proposition_3,
+    ODD_DIMENSIONS,
+    source="Proposition 3",
+    evidence="exact",
+)
+
+MAJORITY_DEGREE = Claim(
+    "majority-degree",
+    r"The thesis says that majority has degree $d - 1$ for $d = 2^r + 1$ “among other cases”. "
+    r"There are no other cases: for odd $d > 1$ the degree is $2^{\lfloor \log_2 d \rfloor}$.",
+    lambda d: _majority(d).match(degree=2 ** bounds.floor_log2(d)),
+    ODD_DIMENSIONS,
+    source="Proposition 3",
+    evidence="exact",
+    argued=True,
+    proof=r"Let $d = 2s + 1$ and $2^r < d < 2^{r+1}$, so that $s < 2^r$. By (2.4) the monomials of "
+    r"size $k$ occur exactly when $\binom{k-1}{s}$ is odd, which by Lucas' theorem means that "
+    r"$k - 1$ has every binary digit of $s$. That is true of $k - 1 = 2^r - 1$. A larger $k - 1$ "
+    r"below $d$ has the digit $2^r$ as well, so it would be at least $2^r + s > 2s = d - 1$. Hence "
+    r"the degree is $2^r$.",
+)
+
+
+def _mod3_fourier(d: int, sparsity: int) -> Result:
+    found = _mod3(d)
+    if found["fourier_degree"] < d - 1:
+        return False, {"fourier_degree": found["fourier_degree"]}
+    return found.match(fourier_sparsity=sparsity)
+
+
+MOD3_FOURIER = Claim(
+    "mod3-fourier",
+    r"The function $\mathrm{Mod}_3$, which is 1 where the number of ones is a multiple of 3, has "
+    r"Fourier degree $d$ or $d - 1$ and Fourier sparsity $2^{d-1}$.",
+    lambda d: _mod3_fourier(d, 2 ** (d - 1)),
+    DIMENSIONS,
+    source="Section 2.1.7",
+    evidence="exact",
+)
+
+MOD3_FOURIER_CORRECTED = Claim(
+    "mod3-fourier-corrected",
+    r"$\mathrm{Mod}_3$ has Fourier degree $d$ or $d - 1$. Its Fourier sparsity is $2^{d-1}$ if "
+    r"$d = 1$ or 3 divides $d$, and $2^d$ otherwise.",
+    lambda d: _mod3_fourier(d, 2 ** (d - 1) if d == 1 or d % 3 == 0 else 2**d),
+    DIMENSIONS,
+    source="Section 2.1.7",
+    evidence="exact",
+)
+
+
+def _every_third(k: int) -> int:
+    """The thesis's A_k."""
+    return sum(comb(k, i) for i in range(0, k + 1, 3))
+
+
+def _mod3_parity(k: int, even: bool) -> Result:
+    return (_every_third(k) % 2 == 0) == even, {"sum": _every_third(k)}
+
+
+MOD3_PARITY = Claim(
+    "mod3-parity",
+    r"The sum $A_k = \sum_i \binom{k}{3i}$ is even exactly when 3 divides $k$.",
+    lambda k: _mod3_parity(k, k % 3 == 0),
+    {"k": range(201)},
+    source="Section 2.1.7",
+    evidence="exact",
+)
+
+MOD3_PARITY_CORRECTED = Claim(
+    "mod3-parity-corrected",
+    r"The sum $A_k = \sum_i \binom{k}{3i}$ is even exactly when 3 divides $k$ and $k > 0$. So "
+    r"$\mathrm{Mod}_3$ has a constant term.",
+    lambda k: _mod3_parity(k, k % 3 == 0 and k > 0),
+    {"k": range(201)},
+    source="Section 2.1.7",
+    evidence="exact",
+)
+
+
+def _mod3_anf(d: int) -> Result:
+    found = _mod3(d)
+    sums = np.array([_every_third(k) for k in range(d + 1)])
+    # ω^d + ω^(2d) is 2 if 3 divides d, and −1 otherwise.
+    closed_form = Fraction(2**d + (-1) ** d * (2 if d % 3 == 0 else -1), 3)
+    holds = (
+        np.array_equal(found.anf, sums[sizes(d)] % 2)
+        and _every_third(d) == closed_form
+        and found["degree"] >= d - 1
+        and abs(found["sparsity"] - Fraction(2 ** (d + 1), 3)) < 2
+    )
+    return holds, {"degree": found["degree"], "sparsity": found["sparsity"]}
+
+
+MOD3_ANF = Claim(
+    "mod3-anf",
+    r"The monomials of size $k$ occur in $\mathrm{Mod}_3$ exactly when "
+    r"$A_k = (2^k + (-1)^k (\omega^k + \omega^{2k})) / 3$ is odd, where "
+    r"$\omega = e^{2 \pi i / 3}$. The degree is $d$ or $d - 1$, and the sparsity is "
+    r"$2^{d+1} / 3 + O(1)$, tested as an error below 2.",
+    _mod3_anf,
+    DIMENSIONS,
+    source="Section 2.1.7",
+    evidence="exact",
+)

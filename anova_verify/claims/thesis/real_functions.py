@@ -1,0 +1,166 @@
+"""Section 2.4: learning real functions of low order on a lattice."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, product
+from math import comb, factorial, prod
+
+import numpy as np
+
+from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.grid import UpTo
+from anova_verify.learners.real.arrays import Integers, Reals
+from anova_verify.model.bits import monomial_mask
+
+
+def _grid_points(d: int, steps: int) -> Integers:
+    return np.indices((steps + 1,) * d).reshape(d, -1).T
+
+
+def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Reals) -> Reals:
+    """Predictions for an integer function of the lattice positions, on which floats are exact."""
+    from anova_verify.algebra.real_bounds import lattice_queries
+    from anova_verify.learners.real.learn import learn_real
+
+    asked: list[Integers] = []
+
+    def oracle(points: Reals) -> Integers:
+        asked.append(np.rint(points * s).astype(np.int64))
+        return f(asked[-1])
+
+    model = learn_real(oracle, d, k, s)
+    agree(asked=sum(map(len, asked)), learner=model.queries, formula=lattice_queries(d, k, s))
+    return model(at)
+
+
+def _lemma_5(d: int, k: int) -> bool:
+    from anova_verify.algebra.real_bounds import reconstruction_weights
+
+    # The binomial coefficient as a falling product, which the thesis uses for any upper index.
+    printed = [(-1) ** i * prod(range(d - k, d - k + i)) // factorial(i) for i in range(k + 1)]
+    agree(printed=printed[::-1], formula=reconstruction_weights(d, k))
+    kept = [mask for mask in range(2**d) if mask.bit_count() <= k]
+    for term in map(monomial_mask, combinations(range(d), k)):
+        # With only `mask` kept, the unknown f_term shows as the symbol f_term(x on term & mask).
+        coefficients: Counter[int] = Counter()
+        for mask in kept:
+            coefficients[term & mask] += printed[k - mask.bit_count()]
+        if {symbol: c for symbol, c in coefficients.items() if c} != {term: 1}:
+            return False
+    return True
+
+
+LEMMA_5 = Claim(
+    "lemma-5",
+    r"Let $f$ be a sum of functions of $k$ variables each, and let $x_T$ be $x$ with the "
+    r"coordinates outside $T$ set to $0$. Then "
+    r"$$f(x) = \sum_{i=0}^{k} (-1)^i \binom{d-k-1+i}{i} \sum_{|T| = k-i} f(x_T).$$",
+    _lemma_5,
+    {"d": UpTo(8, limit=13), "k": lambda d: range(d + 1)},
+    source="Lemma 5",
+    evidence="exact",
+    proof=r"The test expands the right side over unknown functions and compares the coefficient of "
+    r"every symbol, so each case covers all $f$. At $k = d$ it needs $\binom{-1}{0} = 1$.",
+)
+
+
+def _lemma_6(d: int, s: int) -> Result:
+    from anova_verify.algebra.real_bounds import nearest_point_bound
+
+    # The function's value spells out the lattice point, so a prediction names the point it used.
+    quarters, digits = _grid_points(d, 4 * s), (s + 1) ** np.arange(d)
+    spelled = _learned(lambda at: at @ digits, d, 1, s, quarters / (4 * s)).astype(np.int64)
+    used = spelled[:, None] // digits % (s + 1)
+    nearest = abs(np.arange(4 * s + 1)[:, None] - 4 * np.arange(s + 1)).min(axis=1)[quarters]
+    agree(learner_is_nearest=np.array_equal(abs(quarters - 4 * used), nearest), expected=True)
+    farthest = Fraction(int((nearest**2).sum(axis=1).max()), (4 * s) ** 2)
+    bound = nearest_point_bound(d, s)
+    printed = Fraction(d, (2 * s) ** 2)
+    agree(formula=Fraction(bound.lower) ** 2 <= printed <= Fraction(bound) ** 2, printed=True)
+    return farthest <= printed, {"squared distance": farthest}
+
+
+LEMMA_6 = Claim(
+    "lemma-6",
+    r"If $f$ is $M$-Lipschitz on $[0,1]^d$, its value at the nearest point of the $s$-scaled "
+    r"cubic lattice is off by at most $M \sqrt{d} / 2s$.",
+    _lemma_6,
+    {"d": UpTo(3, limit=5), "s": range(1, 5)},
+    source="Lemma 6",
+    evidence="exact",
+    proof="The worst error over all $f$ is $M$ times the largest distance to the lattice. That "
+    "distance is convex on each box of side $1/4s$, so the test takes it at their corners.",
+)
+
+
+def _indicator(variables: tuple[int, ...], levels: tuple[int, ...], at: Integers) -> Integers:
+    return np.asarray((at[:, list(variables)] == levels).all(axis=1), np.int64)
+
+
+def _proposition_6(d: int, k: int, s: int) -> bool:
+    lattice = _grid_points(d, s)
+    for variables in combinations(range(d), k):
+        for levels in product(range(s + 1), repeat=k):
+            indicator = partial(_indicator, variables, levels)
+            learned = _learned(indicator, d, k, s, lattice / s)
+            agree(learner=learned.tolist(), function=indicator(lattice).tolist())
+    if k == 0:
+        return True
+    # The sum of the variables has M = √d, so in steps of 1/s the bound is d/2.
+    halves = _grid_points(d, 2 * s)
+    predicted = _learned(lambda at: at.sum(axis=1), d, k, s, halves / (2 * s))
+    return bool(abs(2 * predicted - halves.sum(axis=1)).max() <= d)
+
+
+PROPOSITION_6 = Claim(
+    "proposition-6",
+    r"An $M$-Lipschitz function of order $k$ on $[0,1]^d$ can be learned to within "
+    r"$M \sqrt{d} / 2s$ from $A(d,k,s) = \sum_{i \le k} \binom{d}{i} s^i$ queries.",
+    _proposition_6,
+    {"d": UpTo(4, limit=6), "k": lambda d: range(d + 1), "s": range(1, 3)},
+    source="Proposition 6",
+    evidence="exact",
+    proof="The learner is linear in the answers. The test runs it, counting its queries, on "
+    "indicators that span the lattice functions of order $k$, and each comes back exactly. "
+    "Lemma 6 then gives the bound, which the sum of the variables attains.",
+)
+
+
+def _proposition_7(d: int, k: int, s: int) -> Result:
+    from anova_verify.algebra.real_bounds import lattice_queries, lattice_query_bounds
+
+    count = sum(comb(d, i) * s**i for i in range(k + 1))
+    lower = s**k * comb(d, k)
+    upper = Fraction(s ** (k + 1) * comb(d, k) * (d - k + 1), s * (d - k + 1) - k)
+    agree(printed=count, formula=lattice_queries(d, k, s))
+    if s * (d - k + 1) > k:
+        agree(printed=(lower, upper), formula=lattice_query_bounds(d, k, s))
+    return lower <= count <= upper, {"lower": lower, "count": count, "upper": upper}
+
+
+def _defined(d: int, k: int, least: int) -> list[int]:
+    """The resolutions up to 8 at which the upper bound does not divide by zero."""
+    return [s for s in range(least, 9) if s * (d - k + 1) != k]
+
+
+PROPOSITION_7 = Claim(
+    "proposition-7",
+    r"$$s^k \binom{d}{k} \le A(d,k,s) \le s^{k+1} \binom{d}{k} \frac{d-k+1}{s(d-k+1)-k}.$$",
+    _proposition_7,
+    {"d": UpTo(20, limit=200), "k": lambda d: range(d + 1), "s": lambda d, k: _defined(d, k, 2)},
+    source="Proposition 7",
+    evidence="exact",
+    proof="The proof sums a geometric series of ratio $k / s(d-k+1)$, which may be 1 or more. "
+    "The test starts at $s = 2$, since $s = 1$ is Proposition 4, which fails at $d = k = 2$.",
+)
+
+PROPOSITION_7_CORRECTED = Claim(
+    "proposition-7-corrected",
+    r"The bounds of Proposition 7 hold exactly when $s(d-k+1) > k$.",
+    lambda d, k, s: _proposition_7(d, k, s)[0] == (s * (d - k + 1) > k),
+    {"d": UpTo(20, limit=200), "k": lambda d: range(d + 1), "s": lambda d, k: _defined(d, k, 1)},
+    source="Proposition 7",
+    evidence="exact",
+)

@@ -1,0 +1,5 @@
+"""Learners of polynomials over GF(2)."""
+
+from anova_verify.learners.boolean.learn import decode, plan_size
+
+__all__ = ["decode", "plan_size"]

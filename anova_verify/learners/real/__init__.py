@@ -1,0 +1,1 @@
+"""Learners of real-valued functions."""

@@ -1,0 +1,187 @@
+"""The locality-based estimator of Definition 3: nested partitions and an aggregate in each cell."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from anova_verify.algebra.jit import Tiered
+from anova_verify.learners.real.arrays import Integers, Reals, finite, responses, rows
+from anova_verify.learners.real.cell_index import CellIndex, number_cells
+from anova_verify.model.errors import InputError, brief, integer
+
+Partition = Callable[[Reals], ArrayLike]
+Split = Callable[[Reals, Reals, int], Partition | None]
+Aggregate = str | Callable[[Reals], ArrayLike]
+
+AGGREGATES = ("mean", "median", "majority")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One partition: its occupied cells, the estimate in each, and those that are cut further."""
+
+    partition: Partition
+    index: CellIndex
+    estimates: Reals
+    refined: dict[int, "Cells"] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    """A fitted locality-based estimator. Call it on an (n, d) array of points."""
+
+    d: int
+    mean: Reals
+    root: Cells
+
+    def __call__(self, points: ArrayLike) -> Reals:
+        points = rows("points", finite("points", points), self.d)
+        predictions = np.empty((len(points), self.mean.size))
+        pending: list[tuple[Cells, Integers | slice]] = [(self.root, slice(None))]
+        while pending and len(points):
+            cells, members = pending.pop()
+            labels = _labels(cells.partition, points[members], cells.index.labels.shape[1])
+            numbers = cells.index.find(labels)
+            found = cells.estimates.take(numbers, axis=0)
+            found[numbers < 0] = self.mean
+            predictions[members] = found
+            if cells.refined:
+                places = np.arange(len(points)) if isinstance(members, slice) else members
+                pending += [
+                    (cells.refined[number], places[group])
+                    for number, group in _groups(numbers)
+                    if number in cells.refined
+                ]
+        return predictions.reshape(len(points), *self.mean.shape)
+
+
+def learn_local(
+    points: ArrayLike,
+    values: ArrayLike,
+    split: Split,
+    *,
+    aggregate: Aggregate = "mean",
+    max_depth: int = 64,
+) -> LocalModel:
+    """Cut the space by `split`, and aggregate the values in each of the smallest cells.
+
+    `split(points, values, depth)` sees the samples in one cell (all of them at depth 0). It
+    returns None to stop there, or a partition: a function that gives each point an integer
+    label, or a row of them. `aggregate` is "mean", "median", "majority", or a function of a
+    cell's values. A cell without samples predicts the mean of all values.
+
+    >>> halve = lambda points, values, depth: lambda x: x[:, 0] // 0.5 ** (depth + 1)
+    >>> model = learn_local([[0.1], [0.2], [0.9]], [1, 2, 6], halve, max_depth=2)
+    >>> model([[0.0], [0.3], [0.8]]).tolist()
+    [1.5, 3.0, 6.0]
+    """
+    points = rows("points", finite("points", points))
+    values = responses("values", finite("values", values), len(points))
+    max_depth = integer("max_depth", max_depth, 1)
+    if not callable(split):
+        raise InputError(f"split must be a function, not {brief(split)}")
+    first = split(points, values, 0)
+    partition = _whole if first is None else first
+    labels = _labels(partition, points)
+    model = LocalModel(points.shape[1], *fit_cells(partition, labels, values, aggregate))
+    pending = [] if first is None else [(model.root, labels, points, values, 1)]
+    while pending:
+        cells, labels, points, values, depth = pending.pop()
+        for number, group in _groups(cells.index.find(labels)) if depth < max_depth else ():
+            inside, answers = points[group], values[group]
+            if (finer := split(inside, answers, depth)) is not None:
+                labels = _labels(finer, inside)
+                _, cells.refined[number] = fit_cells(finer, labels, answers, aggregate)
+                pending.append((cells.refined[number], labels, inside, answers, depth + 1))
+    return model
+
+
+def fit_cells(
+    partition: Partition, labels: Integers, values: Reals, aggregate: Aggregate
+) -> tuple[Reals, Cells]:
+    """The mean of all values, and one level of the estimator, from the samples' labels."""
+    if not (callable(aggregate) or (isinstance(aggregate, str) and aggregate in AGGREGATES)):
+        raise InputError(
+            f"aggregate must be {', '.join(AGGREGATES)} or a function, not {brief(aggregate)}"
+        )
+    known, numbers, size = number_cells(labels)
+    columns = values.reshape(len(values), -1).T
+    # Each cell's sum and count are one complex number, which takes one addition to update.
+    totals = np.zeros((len(columns), size), np.complex128)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for column, total in zip(columns, totals, strict=True):
+            _accumulate.sized(4 * len(column))(numbers, np.require(column, None, ["C", "W"]), total)
+        mean = totals.real.sum(axis=1) / len(values)
+    if not np.isfinite(mean).all():
+        finite("y", values)
+        raise InputError("the values are too large to add up as floats: rescale them")
+    occupied = np.flatnonzero(totals[0].imag != 0)
+    totals = totals.take(occupied, axis=1)
+    if callable(aggregate):
+        estimates = _each_cell(aggregate, numbers, values)
+    elif aggregate == "mean":
+        estimates = (totals.real / totals.imag).T
+    else:
+        counts = totals[0].imag.astype(np.int64)
+        pick = _median if aggregate == "median" else _majority
+        estimates = np.column_stack([pick(c[np.lexsort((c, numbers))], counts) for c in columns])
+    index = CellIndex(occupied[:, None] if known is None else known)
+    return mean.reshape(values.shape[1:]), Cells(partition, index, estimates)
+
+
+def _whole(points: Reals) -> Integers:
+    return np.zeros(len(points), np.int64)
+
+
+def _labels(partition: Partition, points: Reals, width: int | None = None) -> Integers:
+    if not callable(partition):
+        raise InputError(f"split must return a function or None, not {brief(partition)}")
+    labels = np.asarray(partition(points))
+    if labels.dtype.kind == "f" and ((labels == np.floor(labels)) & (abs(labels) < 2**53)).all():
+        labels = labels.astype(np.int64)
+    if labels.dtype.kind not in "biu" or labels.shape[:1] != (len(points),) or labels.size == 0:
+        raise InputError(
+            f"a partition must give whole-number labels for {len(points):,} points, "
+            f"not {labels.dtype} of shape {labels.shape}"
+        )
+    labels = np.ascontiguousarray(labels.reshape(len(points), -1), np.int64)
+    if width not in (None, labels.shape[1]):
+        raise InputError(f"a partition gave {width} labels a point, and now {labels.shape[1]}")
+    return labels
+
+
+def _groups(numbers: Integers) -> Iterator[tuple[int, Integers]]:
+    """Each number that occurs, in increasing order, with the rows that have it."""
+    order = np.argsort(numbers, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        yield int(numbers[group[0]]), group
+
+
+@Tiered
+def _accumulate(numbers: Integers, values: Reals, totals: NDArray[np.complex128]) -> None:
+    for row in range(len(numbers)):
+        totals[np.uint64(numbers[row])] += complex(values[row], 1.0)
+
+
+def _each_cell(aggregate: Callable[[Reals], ArrayLike], numbers: Integers, values: Reals) -> Reals:
+    found = finite("the aggregates", [aggregate(values[group]) for _, group in _groups(numbers)])
+    if found[0].size != values[0].size:
+        raise InputError(f"aggregate must return shape {values.shape[1:]}, not {found.shape[1:]}")
+    return found.reshape(len(found), -1)
+
+
+def _median(ordered: Reals, counts: Integers) -> Reals:
+    """`ordered` holds the values by cell, then by size."""
+    starts = np.cumsum(counts) - counts
+    middle: Reals = ordered[starts + (counts - 1) // 2] / 2 + ordered[starts + counts // 2] / 2
+    return middle
+
+
+def _majority(ordered: Reals, counts: Integers) -> Reals:
+    """The commonest value in each cell; of several, the least."""
+    cells = np.repeat(np.arange(len(counts)), counts)
+    runs = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]) | (cells[1:] != cells[:-1])])
+    longest_first = runs[np.lexsort((-np.diff(runs, append=len(ordered)), cells[runs]))]
+    return ordered[longest_first[np.searchsorted(cells[runs], np.arange(len(counts)))]]

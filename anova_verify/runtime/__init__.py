@@ -1,0 +1,1 @@
+"""A run's context: limits, progress, jobs and the store."""
