@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 
+import anova_verify.checker.catalogue  # noqa: F401  (fills the table of rules)
 from anova_verify.cli.main import run
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from anova_verify.checker.core.session import RULES
+from anova_verify.checker.catalogue import RULES
 from anova_verify.checker.verify import check  # noqa: F401  (registers the rules)
 
 ROOT = Path(__file__).parent.parent

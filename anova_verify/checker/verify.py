@@ -1,18 +1,12 @@
-"""Check a certificate: read the question, apply the rules, compare with the stated answer."""
+"""Check certificates: a text, a file, a folder, or that of an answer."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import anova_verify.checker.core.rules  # noqa: F401  (fills the table of rules)
-from anova_verify.checker.core.certificate import (
-    FORMAT,
-    answer_json,
-    conclude,
-    read_question,
-    sides,
-)
+import anova_verify.checker.catalogue  # noqa: F401  (fills the table of rules)
+from anova_verify.checker.core.certificate import check_certificate
 from anova_verify.checker.core.fields import MAX_BYTES, Field
 from anova_verify.checker.core.session import Session
 from anova_verify.model.answer import Answer, Certificate, Statement
@@ -34,28 +28,8 @@ def rejecting() -> Iterator[None]:
 
 def check_text(text: str, session: Session | None = None) -> Statement:
     """The statement that this certificate proves. Raises `Rejected` with the reason otherwise."""
-    session = session or Session()
     with rejecting():
-        top = Field.parse(text)
-        version = top["format"].integer()
-        top.require(version == FORMAT, f"format {brief(version)} is not known; {FORMAT} is")
-        known = {"format", "question", "answer", "evidence"}
-        top.require(set(top.keys()) <= known, f"expected no keys but {sorted(known)}")
-        question, answer, evidence = read_question(top["question"]), top["answer"], top["evidence"]
-        given = [side for side in sides(question) if evidence.get(side)]
-        evidence.require(len(given) == len(evidence.keys()), f"expected {sides(question)} alone")
-        evidence.require(given, "there is none, so nothing is proved")
-        proven = {side: session.apply(question, side, evidence[side]) for side in given}
-        statement = conclude(question, proven, session.rules)
-        expected = answer_json(statement)
-        answer.require(set(answer.keys()) == set(expected), f"expected the keys {list(expected)}")
-        for key in sorted(expected, key=lambda key: key == "status"):
-            stated, value = answer[key], expected[key]
-            stated.require(
-                type(stated.value) is type(value) and stated.value == value,
-                f"it states {brief(stated.value)}, but the evidence proves {brief(value)}",
-            )
-    return statement
+        return check_certificate(Field.parse(text), session or Session())[0]
 
 
 def read_text(path: Path) -> str:

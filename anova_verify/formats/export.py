@@ -18,7 +18,7 @@ def export(path: Path, out: Path) -> Iterator[Path]:
     text = text_of(path)
     session = local_session()
     refutations: list[tuple[Formula, Field]] = []
-    session.refutation_seen = lambda formula, proof: refutations.append((formula, proof))
+    session.refutation_seen = lambda formula, refutation: refutations.append((formula, refutation))  # type: ignore[method-assign]
     statement = check_text(text, session)
     out.mkdir(parents=True, exist_ok=True)
 

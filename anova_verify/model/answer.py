@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, get_args
 
 from anova_verify.model.errors import InputError
 from anova_verify.model.questions import Question
 
 Status = Literal["optimal", "impossible", "proved", "refuted", "unknown"]
+Side = Literal["lower", "upper", "proved", "refuted"]
+# What a rule rests on, strongest first: supplied evidence, a closed form, or our own enumeration.
+Basis = Literal["proof", "theorem", "replay"]
+BASES = get_args(Basis)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Statement:
     """What the evidence proves about a question, and the rules that it relies on.
 
     `lower` and `upper` are None for a decision, for `impossible`, and where no bound is known.
+    `basis` gives, for each side that has evidence, the weakest basis among its rules.
     """
 
     question: Question = field(repr=False)
@@ -35,11 +40,22 @@ class Statement:
     lower: int | None
     upper: int | None
     rules: tuple[str, ...]
+    theorems: tuple[str, ...] = field(repr=False)
+    basis: dict[Side, Basis] = field(hash=False)
+
+    @property
+    def digest(self) -> str:
+        return self.question.digest
 
     def __bool__(self) -> NoReturn:
         raise TypeError("an answer is neither true nor false: compare its .status")
 
     def __str__(self) -> str:
+        """The sentence. Where that speaks of listed data, the digest says which data."""
+        sentence = self._sentence()
+        return f"{sentence} Digest: {self.digest}." if " listed " in sentence else sentence
+
+    def _sentence(self) -> str:
         if self.status in ("proved", "refuted"):
             return f"It is {str(self.status == 'proved').lower()} that {self.question}."
         if self.status == "impossible":

@@ -34,9 +34,9 @@ class Family:
     """
 
     d: int
-    degree: int | None
-    sparsity: int | None
-    monomials: tuple[Monomial, ...] | None
+    degree: int | None = None
+    sparsity: int | None = None
+    monomials: tuple[Monomial, ...] | None = None
 
     def __init__(
         self,

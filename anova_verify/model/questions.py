@@ -4,8 +4,11 @@ A question's fields are its JSON form, and its constructor validates them, for u
 checker alike. `str(question)` words it: a quantity for an `Optimum`, a sentence for a `Decision`.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar
+import hashlib
+import json
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -30,8 +33,18 @@ class Question:
     kind: ClassVar[str]
     otherwise: ClassVar[str] = "nothing qualifies"
 
-    def _keep(self, **fields: object) -> None:
-        vars(self).update(fields)
+    @cached_property
+    def text(self) -> str:
+        """The one way to write this question in JSON. Fields that are None are left out."""
+        record = {"kind": self.kind} | _record(self)
+        return json.dumps(record, separators=(",", ":"), default=_record)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+    def _keep(self, **values: object) -> None:
+        vars(self).update(values)
 
 
 class Optimum(Question):
@@ -216,6 +229,11 @@ class NoFunction(Decision):
         parts += [text.format(len(items)) for text, items in lists.items() if items]
         having = " has " + " and ".join(parts) if parts else " exists"
         return f"no Boolean function of {many(self.d, 'variable')}{having}"
+
+
+def _record(data: Any) -> dict[str, Any]:
+    values = {item.name: getattr(data, item.name) for item in fields(data)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _flag(name: str, value: object) -> bool:

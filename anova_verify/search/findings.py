@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from anova_verify.checker.core.fields import Proof
-from anova_verify.checker.core.session import Bound, Side
+from anova_verify.checker.core.session import Bound
+from anova_verify.model.answer import Side
 from anova_verify.model.errors import Rejected
 from anova_verify.model.questions import Question
 

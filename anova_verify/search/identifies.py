@@ -14,14 +14,9 @@ from anova_verify.algebra.arrays import as_bits
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
-from anova_verify.checker.core.rules.identifies import (
-    close_pair,
-    null_question,
-    pair_work,
-    reliable_points,
-    term_point_count,
-    values,
-)
+from anova_verify.checker.core.rules.identifies import null_question, reliable_points, values
+from anova_verify.checker.replay.pairs import close_pair, pair_work
+from anova_verify.checker.theorems.identifies import term_point_count
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import (
     Monomial,

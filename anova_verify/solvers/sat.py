@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from anova_verify.checker.core.cnf import Formula
-from anova_verify.checker.core.fields import Numbers, Proof, pack
+from anova_verify.checker.core.fields import Numbers, Proof
 from anova_verify.checker.core.lrat import Cube, assume, define
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Unfinished
 from anova_verify.runtime.jobs import pieces
 from anova_verify.solvers import cadical_child
@@ -72,7 +73,7 @@ def decide(
     if named:
         definitions = np.concatenate(named).astype(np.int32)
         clauses = np.concatenate([clauses, define(formula.variable_count, definitions)])
-        proof["definitions"] = pack(definitions)
+        proof["definitions"] = packed_array(definitions)
     variables = tuple(dict.fromkeys(abs(int(literal)) for literal in split))
     task = _Task(clauses, formula.variable_count, len(named), conflicts, variables)
     key = (hashlib.sha256(clauses.data).digest(), conflicts, variables) if variables else None
@@ -117,7 +118,7 @@ def _solve(task: _Task, cube: Cube) -> Proof:
     if code == cadical_child.SATISFIABLE:
         return {"model": output[-task.variables :].rjust(task.variables, b"\0").hex()}
     if code == cadical_child.UNSATISFIABLE:
-        return {"steps": pack(trim(output, int(np.count_nonzero(clauses == 0))))}
+        return {"steps": packed_array(trim(output, int(np.count_nonzero(clauses == 0))))}
     if code == cadical_child.UNDECIDED:
         return {}
     raise Unfinished(f"the SAT solver died with code {code}. {complaint}".strip())

@@ -13,7 +13,7 @@ from pysat.solvers import Cadical300
 
 import anova_verify as av
 from anova_verify.checker.core.encodings.min_queries import query_matrix
-from anova_verify.checker.core.rules.min_queries import usable_points
+from anova_verify.checker.core.rules.one_shot import usable_points
 from anova_verify.model.bits import evaluation_matrix, to_array
 from anova_verify.model.questions import MinQueries
 from benchmarks.timing import Row, best_of

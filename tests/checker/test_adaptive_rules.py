@@ -4,10 +4,11 @@ import random
 import numpy as np
 import pytest
 
-from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import useful_points
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import rejecting
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -17,21 +18,25 @@ from tests.support.samples_adaptive import answers
 
 def bound(side, family, proof, allowed=None, adaptive=True):
     with rejecting():
-        return Session().apply(MinQueries(family, adaptive, allowed), side, Field(proof))
+        return Session().apply(MinQueries(family, adaptive, allowed), side, Field(proof)).bound
 
 
 def tree(points, *nodes):
     return {
         "rule": "decision-tree",
         "points": points,
-        "nodes": pack(list(zip(*nodes, strict=True))),
+        "nodes": packed_array(list(zip(*nodes, strict=True))),
     }
 
 
 def steps(*triples):
     lists = [numbers for triple in triples for numbers in triple]
     numbers = [number for numbers in lists for number in numbers]
-    return {"rule": "adversary", "sizes": pack(list(map(len, lists))), "numbers": pack(numbers)}
+    return {
+        "rule": "adversary",
+        "sizes": packed_array(list(map(len, lists))),
+        "numbers": packed_array(numbers),
+    }
 
 
 def must_ask(centre, points, further=()):
@@ -181,8 +186,8 @@ def test_disjoint_differences():
         (steps(([0], [], [1, 0])), UNITS, "a permutation"),
         (steps(([0], [], [2, 1, 0])), UNITS[:2], "changes the allowed points"),
         (steps(([], [])), UNITS, "three lists"),
-        (steps() | {"numbers": pack([1])}, UNITS, "three lists"),
-        (steps() | {"sizes": pack([1, -1, 0])}, UNITS, "0 to 32,768"),
+        (steps() | {"numbers": packed_array([1])}, UNITS, "three lists"),
+        (steps() | {"sizes": packed_array([1, -1, 0])}, UNITS, "0 to 32,768"),
     ],
 )
 def test_a_wrong_step_is_rejected(proof, allowed, reason):
@@ -264,10 +269,10 @@ def test_must_ask_adds_true_indicators():
 @pytest.mark.parametrize(
     ("side", "family", "proof", "reason"),
     [
-        ("lower", LINE, steps() | {"sizes": pack(np.zeros(3 * 2**21 + 3))}, "steps of the"),
+        ("lower", LINE, steps() | {"sizes": packed_array(np.zeros(3 * 2**21 + 3))}, "steps of the"),
         ("lower", LINE, steps((range(2**15 + 1), [], [])), "0 to 32,768"),
-        ("lower", LINE, steps() | {"sizes": pack([1, 0, 0])}, "three lists"),
-        ("lower", LINE, steps() | {"sizes": pack([0, 0, 0, 0])}, "three lists"),
+        ("lower", LINE, steps() | {"sizes": packed_array([1, 0, 0])}, "three lists"),
+        ("lower", LINE, steps() | {"sizes": packed_array([0, 0, 0, 0])}, "three lists"),
         ("lower", LINE, steps(([0, 4], [], [])), "at no point"),
         ("lower", LINE, steps(([0], [], [1])), "a permutation"),
         ("lower", Family(15, sparsity=0), steps(), "monomials in a family"),

@@ -6,9 +6,10 @@ import sys
 import pytest
 
 import anova_verify as av
-from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from tests.support.certificates import accepted, document, rejected
 
@@ -77,7 +78,7 @@ def test_a_changed_question(data, change, reason):
 def test_a_cut_proof(data):
     refutation = data["evidence"]["lower"]["none"]["refutation"]
     whole = refutation["steps"]
-    refutation["steps"] = pack(Field(whole).array()[:-1])
+    refutation["steps"] = packed_array(Field(whole).array()[:-1])
     rejected(data, "cut off")
     refutation["steps"] = whole | {"data": whole["data"][:-8]}
     rejected(data, "does not have the stated count")

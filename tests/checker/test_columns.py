@@ -11,11 +11,8 @@ import numpy as np
 import pytest
 
 from anova_verify.algebra.arrays import pack
-from anova_verify.checker.core.rules.min_queries import (
-    code_family,
-    subfamily,
-)
 from anova_verify.checker.replay.columns import ColumnSearch
+from anova_verify.checker.replay.one_shot import code_family, subfamily
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from tests.support.one_shot import answers_at, least_set, random_question

@@ -69,7 +69,7 @@ def test_no_accepted_bound_passes_brute_force():
             side = "upper" if proof["rule"] in UPPER else "lower"
             offered.add(proof["rule"])
             with suppress(Rejected), rejecting():
-                bound = Session().apply(question, side, Field(proof))
+                bound = Session().apply(question, side, Field(proof)).bound
                 assert bound >= truth if side == "upper" else bound <= truth, (question, proof)
                 if bound == truth > 0:
                     tight.add(proof["rule"])

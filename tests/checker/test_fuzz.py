@@ -1,8 +1,9 @@
 import json
+from dataclasses import replace
 
-from anova_verify.checker.core.session import RULES, Session
+from anova_verify.checker.catalogue import RULES
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text
-from anova_verify.model.questions import BallWeight
 from tests.support.fuzz import fuzz, samples
 
 
@@ -11,7 +12,7 @@ def test_the_samples_use_every_rule():
 
     class Recording(Session):
         def apply(self, question, side, proof):
-            used.add((type(question), side, proof["rule"].text()))
+            used.add((question.kind, side, proof["rule"].text()))
             return super().apply(question, side, proof)
 
     for sample in samples():
@@ -29,5 +30,6 @@ def test_an_unsound_rule_is_found(monkeypatch):
     def careless(session, question, proof):
         return 1 << proof["zeros"].integer(0, question.d)
 
-    monkeypatch.setitem(RULES, (BallWeight, "upper", "indicator"), careless)
+    key = "ball-weight", "upper", "indicator"
+    monkeypatch.setitem(RULES, key, replace(RULES[key], check=careless))
     assert any("the truth is" in cause for seed in range(5000) for _, cause in fuzz([seed])[1])

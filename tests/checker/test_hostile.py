@@ -9,7 +9,8 @@ import zlib
 
 import pytest
 
-from anova_verify.checker.core.fields import MAX_NUMBERS, pack
+from anova_verify.checker.core.fields import MAX_NUMBERS
+from anova_verify.checker.writing import packed_array
 from tests.support.fuzz import samples
 
 CAPPED = """
@@ -30,7 +31,7 @@ def hook(name, given):
 sys.addaudithook(hook)
 sys.exit(main(sys.argv[1:]))
 """
-EMPTY = {"steps": pack([0, 0])}
+EMPTY = {"steps": packed_array([0, 0])}
 
 
 def certificate(question, side, rule, **proof):

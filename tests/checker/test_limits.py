@@ -11,7 +11,8 @@ import anova_verify as av
 from anova_verify.checker import verify
 from anova_verify.checker.core import cnf, fields, lrat, session
 from anova_verify.checker.core.certificate import conclude
-from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.questions import BallWeight, NoFunction
 from tests.support.certificates import rejected, stating
@@ -58,7 +59,7 @@ def test_each_entry_of_a_formula_is_counted(monkeypatch):
 
 def test_a_huge_totalizer_and_long_definitions_are_refused_before_they_are_built(monkeypatch):
     monkeypatch.setattr(cnf, "MAX_ENTRIES", 100)
-    refutation = Field({"definitions": pack([2, 0] * 20), "steps": pack([0, 0])})
+    refutation = Field({"definitions": packed_array([2, 0] * 20), "steps": packed_array([0, 0])})
     with pytest.raises(LimitError):
         lrat.check_refutation(session.Session(), formula_of(2, []), refutation)
     monkeypatch.setattr(cnf.Formula, "add", lambda *arguments: None)
@@ -107,10 +108,10 @@ def test_a_rule_cannot_be_replaced():
         (-1, Field.integer),
         (["1"], lambda field: field.points(2)),
         ([[0], [0]], lambda field: field.monomials(2)),
-        (pack([1]) | {"count": 2}, Field.array),
-        (pack([1, 2]) | {"count": 1}, Field.array),
-        (pack([]) | {"count": -1}, Field.array),
-        (pack([1]) | {"data": pack([1])["data"][:-4]}, Field.array),
+        (packed_array([1]) | {"count": 2}, Field.array),
+        (packed_array([1, 2]) | {"count": 1}, Field.array),
+        (packed_array([]) | {"count": -1}, Field.array),
+        (packed_array([1]) | {"data": packed_array([1])["data"][:-4]}, Field.array),
     ],
 )
 def test_a_field_of_another_shape(value, read):
@@ -119,7 +120,7 @@ def test_a_field_of_another_shape(value, read):
 
 
 def test_no_more_than_the_stated_count_is_inflated():
-    bomb = Field(pack(np.zeros(2**20, np.int32)) | {"count": 0})
+    bomb = Field(packed_array(np.zeros(2**20, np.int32)) | {"count": 0})
     tracemalloc.start()
     with pytest.raises(Rejected, match="stated count"):
         bomb.array()
@@ -139,7 +140,7 @@ def test_unknown_keys_and_kinds():
 
 def test_a_long_proof_can_be_stopped():
     notes = []
-    steps = pack([1, 0, 1, 0] * 600 + [0, 1, 2, 0])
+    steps = packed_array([1, 0, 1, 0] * 600 + [0, 1, 2, 0])
     lrat.check_refutation(
         session.Session(notes.append), formula_of(0, [(-1,)]), Field({"steps": steps})
     )

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation, define
 from anova_verify.checker.core.session import Session
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from tests.support.cnf import formula_of
 
@@ -16,7 +17,7 @@ CORNER = SQUARE[:3]
 
 
 def leaf(*numbers):
-    return {"steps": pack(numbers)}
+    return {"steps": packed_array(numbers)}
 
 
 def check(clauses, refutation):
@@ -69,12 +70,12 @@ def test_a_case_split_needs_both_branches_under_their_own_assumptions():
 def test_a_definition_names_a_clause_of_known_variables():
     # Variable 4 is "not 2": clause 6 is (2 or 4), and clause 7 is (-4 or -2).
     proof = leaf(-4, 0, 7, 2, 3, 0, 0, 8, 6, 4, 5, 0)
-    assert check(SQUARE, {"definitions": pack([2, 0])} | proof)
+    assert check(SQUARE, {"definitions": packed_array([2, 0])} | proof)
     # "4 is not 4" would refute anything.
     circular = leaf(0, 5, 6, 0)
     for numbers, reason in [([4, 0], "does not have"), ([-4, 0], "does not have"), ([2], "no end")]:
         with pytest.raises(Rejected, match=reason):
-            check(CORNER, {"definitions": pack(numbers)} | circular)
+            check(CORNER, {"definitions": packed_array(numbers)} | circular)
 
 
 def test_definitions_get_new_variables_in_order():
@@ -82,7 +83,7 @@ def test_definitions_get_new_variables_in_order():
     assert clauses == [2, -3, 4, 0, -2, 5, 0, -4, -2, 0, -4, 3, 0, -5, 2, 0]
     for numbers in ([], [2, 0, -2]):
         with pytest.raises(Rejected, match="no end"):
-            check(CORNER, {"definitions": pack(numbers)} | leaf(0, 0))
+            check(CORNER, {"definitions": packed_array(numbers)} | leaf(0, 0))
 
 
 def test_a_refutation_announces_its_work():

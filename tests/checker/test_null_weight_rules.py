@@ -7,11 +7,11 @@ import pytest
 from anova_verify.algebra.gf2 import null_space, rank
 from anova_verify.checker.core.encodings.null_weight import light_vector
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Code, systematic
-from anova_verify.checker.core.rules.null_weight import elimination_cost, most_load, orbits_of
 from anova_verify.checker.core.session import Session, silent
 from anova_verify.checker.replay import enumeration
 from anova_verify.checker.replay.enumeration import LighterVector
+from anova_verify.checker.replay.null_weight import elimination_cost, most_load, orbits_of
+from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import LimitError, Rejected

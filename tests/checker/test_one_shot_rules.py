@@ -6,14 +6,10 @@ from dataclasses import replace
 import pytest
 
 from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
-from anova_verify.checker.core.rules.min_queries import (
-    compressed_bound,
-    counting_bound,
-    griesmer_bound,
-    subfamily,
-    usable_points,
-)
+from anova_verify.checker.core.rules.one_shot import usable_points
 from anova_verify.checker.replay.columns import ColumnSearch
+from anova_verify.checker.replay.one_shot import subfamily
+from anova_verify.checker.theorems.one_shot import compressed_bound, counting_bound, griesmer_bound
 from anova_verify.learners.boolean.learn import plan_size
 from anova_verify.model.errors import LimitError
 from anova_verify.model.family import Family

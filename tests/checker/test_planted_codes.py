@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from anova_verify.checker.core.linear import Code
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay import enumeration
 from anova_verify.checker.replay.enumeration import LighterVector
+from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import Rejected
 from anova_verify.model.questions import NullWeight

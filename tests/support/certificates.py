@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from anova_verify.checker.core.certificate import question_text
 from anova_verify.checker.verify import check_text
 from anova_verify.model.errors import Rejected
 
@@ -16,7 +15,7 @@ def document(answer):
 
 def stating(question, answer, **evidence):
     """A certificate as plain data, from its parts."""
-    head = {"format": 1, "question": json.loads(question_text(question))}
+    head = {"format": 1, "question": json.loads(question.text)}
     return head | {"answer": answer, "evidence": evidence}
 
 

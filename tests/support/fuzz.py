@@ -13,10 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from anova_verify.checker.catalogue import RULES
 from anova_verify.checker.core.certificate import answer_json, conclude, read_question, sides
-from anova_verify.checker.core.fields import Field, pack
-from anova_verify.checker.core.session import RULES, Session
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text, rejecting
+from anova_verify.checker.writing import packed_array
 from anova_verify.model import questions
 from anova_verify.model.bits import to_array
 from anova_verify.model.errors import InputError, Rejected
@@ -74,7 +76,9 @@ def changed(value, rng):
         return rng.choice([name for _, _, name in RULES])
     if is_packed(value):
         try:
-            return pack(np.clip(changed(Field(value).array().tolist(), rng), -(2**31), 2**31 - 1))
+            return packed_array(
+                np.clip(changed(Field(value).array().tolist(), rng), -(2**31), 2**31 - 1)
+            )
         except (Rejected, TypeError):
             return value
     if isinstance(value, dict) and value and rng.random() < 0.5:
@@ -123,7 +127,7 @@ def restated(text):
         proven = {
             s: session.apply(question, s, evidence[s]) for s in sides(question) if evidence.get(s)
         }
-        return json.dumps(top.value | {"answer": answer_json(conclude(question, proven, set()))})
+        return json.dumps(top.value | {"answer": answer_json(conclude(question, proven))})
 
 
 @cache

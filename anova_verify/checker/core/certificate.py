@@ -1,14 +1,13 @@
 """The certificate format: a question, the answer, and the evidence for each side of it."""
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from anova_verify.checker.core.fields import Field, Proof
-from anova_verify.checker.core.session import Bound, Side
-from anova_verify.model.answer import Statement, Status
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.session import Session, Shown
+from anova_verify.model.answer import BASES, Side, Statement, Status
 from anova_verify.model.errors import Rejected, brief
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Decision, Optimum, Parity, Question
@@ -17,51 +16,65 @@ FORMAT = 1
 KINDS = {kind.kind: kind for kind in (*Optimum.__subclasses__(), *Decision.__subclasses__())}
 
 
+def check_certificate(top: Field, session: Session) -> tuple[Statement, dict[Side, Shown]]:
+    """The statement that the certificate proves, and what each side of its evidence shows."""
+    version = top["format"].integer()
+    top.require(version == FORMAT, f"format {brief(version)} is not known; {FORMAT} is")
+    known = {"format", "question", "answer", "evidence"}
+    top.require(set(top.keys()) <= known, f"expected no keys but {sorted(known)}")
+    question, answer, evidence = read_question(top["question"]), top["answer"], top["evidence"]
+    given = [side for side in sides(question) if evidence.get(side)]
+    evidence.require(len(given) == len(evidence.keys()), f"expected {sides(question)} alone")
+    evidence.require(given, "there is none, so nothing is proved")
+
+    shown = {side: session.apply(question, side, evidence[side]) for side in given}
+    statement = conclude(question, shown)
+
+    expected = answer_json(statement)
+    answer.require(set(answer.keys()) == set(expected), f"expected the keys {list(expected)}")
+    for key in sorted(expected, key=lambda key: key == "status"):
+        stated, value = answer[key], expected[key]
+        stated.require(
+            type(stated.value) is type(value) and stated.value == value,
+            f"it states {brief(stated.value)}, but the evidence proves {brief(value)}",
+        )
+    return statement, shown
+
+
 def sides(question: Question) -> tuple[Side, Side]:
     return ("lower", "upper") if isinstance(question, Optimum) else ("proved", "refuted")
 
 
-def conclude(question: Question, proven: Mapping[Side, Bound | None], rules: set[str]) -> Statement:
-    """The statement that follows from what each side's rule returned."""
+def conclude(question: Question, shown: Mapping[Side, Shown]) -> Statement:
+    """The statement that follows from what each side shows."""
     status: Status = "unknown"
     lower = upper = None
     if isinstance(question, Optimum):
-        low, high = (proven.get("lower", 0), proven.get("upper", math.inf))
+        low = shown["lower"].bound if "lower" in shown else 0
+        high = shown["upper"].bound if "upper" in shown else math.inf
         if low is None or high is None or low > high:
             raise Rejected("the lower bound is above the upper bound")
         if low == high:
             status = "impossible" if low == math.inf else "optimal"
         lower, upper = (None if bound == math.inf else int(bound) for bound in (low, high))
-    elif len(proven) == 2:
+    elif len(shown) == 2:
         raise Rejected("the evidence both proves and refutes")
-    elif proven:
-        status = "proved" if "proved" in proven else "refuted"
-    return Statement(question, status, lower, upper, tuple(sorted(rules)))
+    elif shown:
+        status = "proved" if "proved" in shown else "refuted"
+    rules = [rule for side in shown.values() for rule in side.rules]
+    names = tuple(sorted({rule.name for rule in rules}))
+    theorems = tuple(sorted({rule.theorem for rule in rules if rule.theorem}))
+    basis = {
+        side: max((rule.basis for rule in shown[side].rules), key=BASES.index)
+        for side in sorted(shown)
+    }
+    return Statement(question, status, lower, upper, names, theorems, basis)
 
 
 def answer_json(statement: Statement) -> dict[str, Any]:
-    bounds = {"lower": statement.lower, "upper": statement.upper}
-    return {"status": statement.status} | (
-        bounds if isinstance(statement.question, Optimum) else {}
-    )
-
-
-def question_text(question: Question) -> str:
-    """The one way to write this question. Fields that are None are left out."""
-    return compact({"kind": question.kind} | _given(question))
-
-
-def compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), default=_given)
-
-
-def write(statement: Statement, evidence: Mapping[Side, Proof]) -> str:
-    """The certificate's text: a line each for the format, question, answer and evidence."""
-    return (
-        f'{{"format":{FORMAT},\n"question":{question_text(statement.question)},\n'
-        f'"answer":{compact(answer_json(statement))},\n'
-        f'"evidence":{compact(dict(sorted(evidence.items())))}}}\n'
-    )
+    if isinstance(statement.question, Decision):
+        return {"status": statement.status}
+    return {"status": statement.status, "lower": statement.lower, "upper": statement.upper}
 
 
 def read_question(field: Field) -> Question:
@@ -88,8 +101,3 @@ def _build(kind: Any, field: Field) -> Any:
         return field.read(lambda _: kind(**given))
     except TypeError as error:
         field.reject(f"a key is missing: {error}")
-
-
-def _given(data: Any) -> dict[str, Any]:
-    values = {item.name: getattr(data, item.name) for item in fields(data)}
-    return {name: value for name, value in values.items() if value is not None}

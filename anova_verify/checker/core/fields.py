@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from anova_verify.model import bits
 from anova_verify.model.errors import InputError, Rejected, brief, integer, within
@@ -21,13 +21,6 @@ MAX_BYTES = 2**29
 MAX_VALUES = 2**22
 MAX_NESTING = 200
 MAX_NUMBERS = 2**26
-
-
-def pack(numbers: ArrayLike) -> Proof:
-    """Bulky 32-bit integers as JSON: all lowest bytes, then the next, …; deflated; base64."""
-    planes = np.ascontiguousarray(numbers, "<i4").reshape(-1, 1).view(np.uint8).T
-    data = zlib.compress(planes.tobytes(), 6 if planes.size < 2**22 else 1)
-    return {"count": planes.shape[1], "data": base64.b64encode(data).decode()}
 
 
 def value_count(text: str) -> int:

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 import numpy as np
 
 from anova_verify.checker.core.cnf import Formula
-from anova_verify.checker.core.fields import MAX_NUMBERS, Field, Numbers
+from anova_verify.checker.core.fields import Field, Numbers
 from anova_verify.checker.core.session import Monitor, Session
 from anova_verify.model.errors import within
 
@@ -29,9 +29,7 @@ def check_refutation(session: Session, formula: Formula, refutation: Field) -> N
             "a definition uses a variable that the formula does not have",
         )
         clauses = np.concatenate([clauses, define(top, definitions)])
-    leaves = list(cubes(refutation, formula.variable_count))
-    for _, steps in leaves:
-        session.spend(10 * len(clauses) + 300 * steps["count"].integer(0, MAX_NUMBERS))
+    leaves = cubes(refutation, formula.variable_count)
     session.map(partial(_replay, clauses, session.tick), leaves)
     session.refutation_seen(formula, refutation)
 

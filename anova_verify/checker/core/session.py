@@ -1,35 +1,29 @@
-"""The table of proof rules, and the state of one check: rules used and work spent."""
+"""Apply a rule to a question, and keep track of the rules that the result rests on."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
+from anova_verify.checker.core.cnf import Formula
 from anova_verify.checker.core.fields import Field
-from anova_verify.model.errors import brief, within
+from anova_verify.checker.core.registry import RULES, Rule, set_fields
+from anova_verify.model.answer import Side
+from anova_verify.model.errors import brief
 from anova_verify.model.questions import Question
 
-Side = Literal["lower", "upper", "proved", "refuted"]
 Bound = int | float  # the only float is math.inf
 Monitor = Callable[[str], None]
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any], bool], list[Any]]
-Rule = Callable[["Session", Any, Field], Any]
-R = TypeVar("R", bound=Rule)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_WORK = 10**13
 
-RULES: dict[tuple[type[Question], Side, str], Rule] = {}
+@dataclass(frozen=True)
+class Shown:
+    """What an accepted proof shows (None for a decision), and every rule in it."""
 
-
-def rule(question: type[Question], side: Side, name: str) -> Callable[[R], R]:
-    """Register a rule. It returns the bound that it proves (None for a decision), or raises."""
-
-    def register(function: R) -> R:
-        if RULES.setdefault((question, side, name), function) is not function:
-            raise RuntimeError(f"two rules are named {name}")
-        return function
-
-    return register
+    bound: Bound | None
+    rules: frozenset[Rule]
 
 
 def silent(note: str) -> None:
@@ -45,43 +39,51 @@ class Session:
     """`monitor` is told of progress and may raise to stop; `mapper` may use more cores."""
 
     def __init__(self, monitor: Monitor = silent, mapper: Mapper = in_turn) -> None:
-        self.rules: set[str] = set()
         self.tick = monitor
-        # Told of each formula and its accepted refutation, so that they can be exported.
-        self.refutation_seen: Callable[[Any, Field], None] = lambda formula, refutation: None
         self._mapper = mapper
-        self.work = 0
+        self._used: set[Rule] = set()
 
-    def apply(self, question: Question, side: Side, proof: Field) -> Any:
+    def apply(self, question: Question, side: Side, proof: Field) -> Shown:
+        """Check a proof by its rule. The rule must handle each field that the question sets."""
         name = proof["rule"].text()
-        if (type(question), side, name) not in RULES:
+        if (question.kind, side, name) not in RULES:
             proof.reject(f"there is no rule {brief(name)} for `{side}` of {question.kind}")
-        self.rules.add(name)
-        return RULES[type(question), side, name](self, question, proof)
+        rule = RULES[question.kind, side, name]
+        for field in set_fields(question):
+            proof.require(field in rule.handles, f"the rule {name} does not handle `{field}`")
+        outer, self._used = self._used, {rule}
+        try:
+            return Shown(rule.check(self, question, proof), frozenset(self._used))
+        finally:
+            self._used = outer
+
+    def _rely(self, question: Question, side: Side, proof: Field) -> Any:
+        """Apply the proof of a sub-question, whose rules the rule in hand now rests on too."""
+        shown = self.apply(question, side, proof)
+        self._used |= shown.rules
+        return shown.bound
 
     def lower(self, question: Question, proof: Field) -> Bound:
-        bound: Bound = self.apply(question, "lower", proof)
+        bound: Bound = self._rely(question, "lower", proof)
         return bound
 
     def upper(self, question: Question, proof: Field) -> Bound:
-        bound: Bound = self.apply(question, "upper", proof)
+        bound: Bound = self._rely(question, "upper", proof)
         return bound
 
     def proved(self, question: Question, proof: Field) -> None:
-        self.apply(question, "proved", proof)
+        self._rely(question, "proved", proof)
 
     def refuted(self, question: Question, proof: Field) -> None:
-        self.apply(question, "refuted", proof)
+        self._rely(question, "refuted", proof)
 
-    def spend(self, work: int) -> None:
-        """Announce work before doing it, in units of about a nanosecond."""
-        self.work += work
-        within("units of checking work", self.work, MAX_WORK)
+    def refutation_seen(self, formula: Formula, refutation: Field) -> None:
+        """Told of each formula and its accepted refutation, so that a subclass can export them."""
 
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], *, threads: bool = False
     ) -> list[Result]:
-        """Check independent pieces. `threads` suits numpy; otherwise they must pickle."""
+        """Check independent pieces. `threads` suits compiled loops; otherwise they must pickle."""
         pieces = list(items)
         results = self._mapper(function, pieces, threads)
         if len(results) != len(pieces):

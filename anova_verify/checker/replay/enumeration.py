@@ -13,8 +13,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.checker.core.linear import Code, Indices
+from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.session import Session
+from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import Rejected, within
 
@@ -288,7 +289,6 @@ class Clusters:
 
     def scan(self, session: Session) -> None:
         cost = self.cost()
-        session.spend(cost)
         batch = 1 + BLOCK // (1 + len(self.columns) * self.members.shape[1])
 
         def descend(chosen: Indices, syndromes: Table) -> int:

@@ -5,8 +5,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from anova_verify.checker.core.fields import MAX_NUMBERS, pack
+from anova_verify.checker.core.fields import MAX_NUMBERS
 from anova_verify.checker.core.rules.adaptive_adversary import MAX_STEP_BITS, MAX_STEPS
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, to_array
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
@@ -106,7 +107,11 @@ class Game:
             return None
         sizes = np.fromiter(map(len, self._steps[:count]), np.int32)
         numbers = np.fromiter(chain.from_iterable(self._steps[:count]), np.int32)
-        proof = {"rule": "adversary", "sizes": pack(sizes), "numbers": pack(numbers)}
+        proof = {
+            "rule": "adversary",
+            "sizes": packed_array(sizes),
+            "numbers": packed_array(numbers),
+        }
         return Finding("lower", proved, proof)
 
     def _play(self, mode: int, budget: int) -> Iterator[None]:

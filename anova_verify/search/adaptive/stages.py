@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anova_verify.checker.core.fields import Field, pack
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import useful_points, value_table
-from anova_verify.checker.core.rules.adaptive_sparse import flats_bound, must_ask_ball_bound
 from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tree
+from anova_verify.checker.theorems.adaptive import flats_bound, must_ask_ball_bound
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, monomial_mask, to_string, to_strings
 from anova_verify.model.errors import LimitError, Unfinished
 from anova_verify.model.family import Family
@@ -114,7 +115,7 @@ def _indistinguishable(table: Bits) -> Iterator[Finding]:
     equal = np.flatnonzero((table[order[1:]] == table[order[:-1]]).all(axis=1))
     if len(equal):
         pair = order[equal[0] : equal[0] + 2]
-        steps = {"sizes": pack([0, 2, 0]), "numbers": pack(pair)}
+        steps = {"sizes": packed_array([0, 2, 0]), "numbers": packed_array(pair)}
         yield Finding("lower", math.inf, {"rule": "adversary", **steps})
 
 

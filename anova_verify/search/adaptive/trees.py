@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import pack as pack_bits
-from anova_verify.checker.core.fields import pack
+from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits
 from anova_verify.runtime.run import tick
 from anova_verify.search.driver import Finding
@@ -39,7 +39,7 @@ def shared_tree(points: Sequence[str], asked: NDArray[Any], heights: NDArray[Any
     proof = {
         "rule": "decision-tree",
         "points": [points[i] for i in used.tolist()],
-        "nodes": pack(rows),
+        "nodes": packed_array(rows),
     }
     return Finding("upper", int(depths[0]), proof)
 

@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from anova_verify.checker.core.encodings.null_weight import light_vector
-from anova_verify.checker.core.session import MAX_WORK
 from anova_verify.checker.replay.enumeration import LighterVector
 from anova_verify.model.bits import to_array
 from anova_verify.model.errors import Unfinished
@@ -27,6 +26,8 @@ FIRST_STAGE = 5e8
 GROWTH = 12
 HUNT_SHARE = 0.08
 LAST_HUNT = 5e9
+
+MAX_WORK = 10**13
 
 
 def improvements(

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from anova_verify.algebra.arrays import unpack
-from anova_verify.checker.core.linear import Code
 from anova_verify.checker.replay.enumeration import Table, table_of
+from anova_verify.checker.replay.systematic import Code
 from anova_verify.runtime.jobs import pieces
 from anova_verify.runtime.run import current, tick
 from anova_verify.search.null_weight.space import Space

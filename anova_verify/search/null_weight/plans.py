@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from anova_verify.checker.core.linear import Code, Indices
-from anova_verify.checker.core.rules import null_weight as rules
+from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.replay import enumeration
+from anova_verify.checker.replay import null_weight as rules
+from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.search.null_weight.space import Space
 

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.core.linear import Code, Indices, echelon, masks, systematic
-from anova_verify.checker.core.rules.null_weight import elimination_cost
+from anova_verify.checker.core.linear import Indices, echelon, masks
+from anova_verify.checker.replay.null_weight import elimination_cost
+from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.model.bits import Bits
 from anova_verify.runtime.run import tick
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
 from anova_verify.checker.core.fields import Proof
-from anova_verify.checker.core.rules.min_queries import code_family, projected, subfamily
 from anova_verify.checker.replay.columns import MAX_COLUMNS, MAX_ROWS, ColumnSearch
+from anova_verify.checker.replay.one_shot import code_family, projected, subfamily
 from anova_verify.model.bits import Bits, to_array, to_strings
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries

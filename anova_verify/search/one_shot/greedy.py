@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.checker.core.rules.min_queries import usable_points
+from anova_verify.checker.core.rules.one_shot import usable_points
 from anova_verify.model.bits import Bits, to_array
 from anova_verify.search.one_shot.differences import Differences, sums
 

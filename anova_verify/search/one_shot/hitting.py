@@ -9,7 +9,7 @@ from itertools import chain, combinations, islice
 import numpy as np
 
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
-from anova_verify.checker.core.rules.min_queries import dual_bound, usable_points
+from anova_verify.checker.core.rules.one_shot import dual_bound, usable_points
 from anova_verify.model.bits import Bits, Monomial, to_array
 from anova_verify.model.errors import within
 from anova_verify.runtime.run import tick

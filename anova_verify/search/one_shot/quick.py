@@ -12,14 +12,14 @@ from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.rules.min_queries import (
+from anova_verify.checker.core.rules.one_shot import usable_points
+from anova_verify.checker.core.session import Session
+from anova_verify.checker.theorems.one_shot import (
     compressed_bound,
     counting_bound,
     griesmer_bound,
     sparse_radius,
-    usable_points,
 )
-from anova_verify.checker.core.session import Session
 from anova_verify.model.bits import (
     MAX_CELLS,
     Bits,

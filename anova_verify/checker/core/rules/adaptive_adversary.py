@@ -11,13 +11,14 @@ from operator import and_
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.rules.adaptive_members import (
     column,
     require_adaptive,
     useful_points,
     value_table,
 )
-from anova_verify.checker.core.session import Bound, Session, rule
+from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
 
@@ -25,7 +26,14 @@ MAX_STEPS = 2**21
 MAX_STEP_BITS = 2**31
 
 
-@rule(MinQueries, "lower", "adversary")
+@rule(
+    MinQueries,
+    "lower",
+    "adversary",
+    basis="proof",
+    handles=f"{FAMILY} adaptive allowed",
+    theorem="theorem-3",
+)
 def adversary(session: Session, question: MinQueries, proof: Field) -> Bound:
     require_adaptive(question, proof)
     sizes, numbers = proof["sizes"].array(), proof["numbers"].array()
@@ -37,8 +45,6 @@ def adversary(session: Session, question: MinQueries, proof: Field) -> Bound:
     proof.require((numbers >= 0).all(), "a number is negative")
     game = _Game(session, question, proof)
     within("members times steps", len(game.table) * steps, MAX_STEP_BITS)
-    cost = 200 + 30 * question.family.d + len(game.table) // 4
-    session.spend((len(numbers) + steps * len(game.points)) * cost)
     lists = (
         numbers[end - size : end].tolist() for size, end in zip(sizes, sizes.cumsum(), strict=True)
     )

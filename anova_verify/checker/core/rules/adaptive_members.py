@@ -17,7 +17,7 @@ MAX_VALUES = 2**30
 
 
 def require_adaptive(question: MinQueries, proof: Field) -> None:
-    proof.require(question.adaptive and not question.errors, "this rule is for adaptive queries")
+    proof.require(question.adaptive, "this rule is for adaptive queries")
 
 
 def useful_points(question: MinQueries) -> tuple[str, ...]:

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field, Numbers
+from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.rules.adaptive_members import require_adaptive, value_table
-from anova_verify.checker.core.session import Bound, Session, rule
+from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import Rejected
 from anova_verify.model.questions import MinQueries
@@ -26,7 +27,7 @@ class DecisionTree:
     nodes: Numbers
 
 
-@rule(MinQueries, "upper", "decision-tree")
+@rule(MinQueries, "upper", "decision-tree", basis="proof", handles=f"{FAMILY} adaptive allowed")
 def decision_tree(session: Session, question: MinQueries, proof: Field) -> Bound:
     require_adaptive(question, proof)
     tree = read_tree(proof, question.family.d)
@@ -67,7 +68,6 @@ def replay(session: Session, table: Bits, nodes: Numbers) -> tuple[NDArray[np.ui
         while node.any():
             if asked == 8 * batch.shape[1]:
                 raise Rejected("the tree asks more queries than it has points")
-            session.spend(10 * len(batch))
             session.tick(f"replaying the tree on member {start:,} of {len(table):,}")
             answers = values.take(offsets + byte.take(node)) & bit.take(node) != 0
             paths[start : start + BATCH] += answers * np.uint64(answer_weight(asked))

@@ -5,21 +5,23 @@ import numpy as np
 from anova_verify.checker.core.encodings.function import encode
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.session import Session, rule
+from anova_verify.checker.core.registry import rule
+from anova_verify.checker.core.session import Session
 from anova_verify.model.bits import monomial_mask, to_mask
 from anova_verify.model.questions import NoFunction, Parity
 
+CONSTRAINTS = "d degree sparsity weight zeros ones all_of any_of total points monomials"
 
-@rule(NoFunction, "proved", "lrat")
+
+@rule(NoFunction, "proved", "lrat", basis="proof", handles=CONSTRAINTS)
 def no_model(session: Session, question: NoFunction, proof: Field) -> None:
     check_refutation(session, encode(question).formula, proof["refutation"])
 
 
-@rule(NoFunction, "refuted", "function")
+@rule(NoFunction, "refuted", "function", basis="proof", handles=CONSTRAINTS)
 def function(session: Session, question: NoFunction, proof: Field) -> None:
     """The polynomial is evaluated term by term, apart from the encoding."""
     terms = set(proof["terms"].monomials(question.d))
-    session.spend(len(terms) << question.d)
     points = np.arange(2**question.d, dtype=np.uint16)
     values = np.zeros(len(points), bool)
     for mask in map(monomial_mask, terms):

@@ -14,22 +14,19 @@ import numpy as np
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.session import Bound, Monitor, Session, rule
+from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.session import Bound, Monitor, Session
 from anova_verify.model.bits import (
-    MAX_CELLS,
     Monomial,
     ball_size,
     evaluation_matrix,
-    monomial_mask,
     to_array,
-    to_mask,
     to_strings,
 )
 from anova_verify.model.errors import brief, within
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies, NullWeight
 
-MAX_MEMBERS = 2**19
 MAX_COLUMNS = 2**20
 
 
@@ -37,13 +34,6 @@ def reliable_points(question: Identifies) -> list[str]:
     """The points that are asked so often that most of their answers are right."""
     counts = Counter(question.points)
     return [point for point, count in counts.items() if count > 2 * question.errors]
-
-
-def term_point_count(family: Family, points: Iterable[str], bit: int) -> int:
-    """At how many of these points the variables that equal `bit` form an allowed monomial."""
-    if family.monomials is None:
-        return sum(point.count(str(bit)) <= family.max_degree for point in points)
-    return len(set(map(to_mask, points)) & set(map(monomial_mask, family.monomials)))
 
 
 def null_question(points: Sequence[str], family: Family, generator: bool = False) -> NullWeight:
@@ -64,44 +54,18 @@ def values(question: Identifies, terms: Iterable[Monomial], tick: Monitor) -> It
         yield reduce(and_, (columns[i] for i in term), ones)
 
 
-def close_pair(question: Identifies, tick: Monitor) -> tuple[int, int] | None:
-    """The places in `members()` of two members that differ on at most 2E points, if any."""
-    family, words = question.family, len(question.points) // 64 + 1
-    if not family.max_terms:
-        return None
-    within("members to compare", family.size, MAX_MEMBERS)
-    within("bytes in the members' answers", 8 * words * family.size, MAX_CELLS)
-    terms = family.allowed_monomials
-    value = dict(zip(terms, values(question, terms, tick), strict=True))
-    sums = (reduce(xor, map(value.__getitem__, member), 0) for member in family.members())
-    packed = b"".join(total.to_bytes(8 * words, "little") for total in sums)
-    table = np.frombuffer(packed, np.uint64).reshape(-1, words).T.copy()
-    for later in range(1, table.shape[1]):
-        tick("comparing members")
-        differences = np.bitwise_count(table[:, :later] ^ table[:, later, None])
-        distances = differences.sum(axis=0, dtype=np.uint32)
-        if distances.min() <= 2 * question.errors:
-            return int(distances.argmin()), later
-    return None
-
-
-def pair_work(question: Identifies) -> int:
-    return (question.family.size + 4000) * question.family.size * (len(question.points) // 64 + 1)
-
-
-@rule(Identifies, "refuted", "two-members")
+@rule(Identifies, "refuted", "two-members", basis="proof", handles=f"{FAMILY} points errors")
 def two_members(session: Session, question: Identifies, proof: Field) -> None:
     family = question.family
     first, second = (set(proof[key].monomials(family.d)) for key in ("first", "second"))
     proof.require(family.has(first) and family.has(second), "expected two members of the family")
     proof.require(first != second, "expected two members, found the same one twice")
-    session.spend(sum(len(term) + 1 for term in first ^ second) * (len(question.points) // 32))
     differ = reduce(xor, values(question, first ^ second, session.tick)).bit_count()
     most = 2 * question.errors
     proof.require(differ <= most, f"the members differ on {differ} queries, not at most {most}")
 
 
-@rule(Identifies, "proved", "contains-ball")
+@rule(Identifies, "proved", "contains-ball", basis="proof", handles=f"{FAMILY} points errors")
 def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
     d = question.family.d
     ball = proof["ball"].integer(0, d)
@@ -111,20 +75,12 @@ def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
     _no_difference(session.lower(BallWeight(d, ball), proof["weight"]), question, proof)
 
 
-@rule(Identifies, "proved", "term-points")
-def term_points(session: Session, question: Identifies, proof: Field) -> None:
-    family = question.family
-    bit = proof["bit"].integer(int(family.monomials is not None), 1)
-    found, count = term_point_count(family, reliable_points(question), bit), family.monomial_count
-    proof.require(found == count, f"{found} of {brief(count)} monomials have a reliable point")
-
-
-@rule(Identifies, "proved", "null-weight")
+@rule(Identifies, "proved", "null-weight", basis="proof", handles=f"{FAMILY} points errors")
 def null_weight(session: Session, question: Identifies, proof: Field) -> None:
     _independent(session, question, proof, reliable_points(question))
 
 
-@rule(Identifies, "proved", "answer-distance")
+@rule(Identifies, "proved", "answer-distance", basis="proof", handles=f"{FAMILY} points errors")
 def answer_distance(session: Session, question: Identifies, proof: Field) -> None:
     _independent(session, question, proof, question.points)
     distance = session.lower(
@@ -134,14 +90,7 @@ def answer_distance(session: Session, question: Identifies, proof: Field) -> Non
     proof.require(distance > most, f"expected a distance above {most}, found {distance}")
 
 
-@rule(Identifies, "proved", "all-pairs")
-def all_pairs(session: Session, question: Identifies, proof: Field) -> None:
-    session.spend(pair_work(question))
-    pair = close_pair(question, session.tick)
-    proof.require(pair is None, f"members {pair} differ on at most {2 * question.errors} queries")
-
-
-@rule(Identifies, "proved", "difference-lrat")
+@rule(Identifies, "proved", "difference-lrat", basis="proof", handles=f"{FAMILY} points errors")
 def difference_lrat(session: Session, question: Identifies, proof: Field) -> None:
     check_refutation(session, light_difference(question, session.tick)[0], proof["refutation"])
 
@@ -152,7 +101,6 @@ def _independent(
     """No difference vanishes on the proof's `points`, which are some of those given."""
     points = proof["points"].points(question.family.d)
     proof.require(set(points) <= set(among), "a point is not listed, or not often enough")
-    session.spend(min(question.family.monomial_count, MAX_COLUMNS) * (2000 + 5 * len(points)))
     weight = session.lower(null_question(points, question.family), proof["weight"])
     _no_difference(weight, question, proof)
 

@@ -1,155 +1,37 @@
 """The least weight in a null space or a row space. docs/rules/null-weight.md has the proofs."""
 
-from collections.abc import Sequence
-from math import inf
-
-import numpy as np
-from numpy.typing import ArrayLike
-
 from anova_verify.checker.core.encodings.null_weight import light_vector
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Code, Indices, echelon, masks, systematic
+from anova_verify.checker.core.linear import echelon
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.session import Bound, Session, rule
-from anova_verify.checker.replay import enumeration
-from anova_verify.model.bits import to_array
-from anova_verify.model.errors import within
+from anova_verify.checker.core.registry import rule
+from anova_verify.checker.core.session import Bound, Session
+from anova_verify.model.bits import monomial_mask, to_array, to_mask
 from anova_verify.model.questions import NullWeight
 
-MAX_DEPTH = 64
 
-
-def elimination_cost(rows: int, length: int) -> int:
-    return 100_000 + rows * min(rows, length) * (60 + length // 30) + (100 + 3 * rows) * length
-
-
-def most_sets(rows: int, length: int) -> int:
-    """How many information sets a proof may use: their systematic forms must fit in memory."""
-    return min(64, 2**29 // ((rows + 32) * length))
-
-
-def code_of(session: Session, question: NullWeight, pivots: ArrayLike = ()) -> Code:
-    session.spend(elimination_cost(len(question.rows), question.length))
-    matrix = to_array(question.rows, question.length)
-    return systematic(matrix, question.generator, pivots, session.tick)
-
-
-def _columns(question: NullWeight, field: Field) -> list[int]:
+def read_columns(question: NullWeight, field: Field) -> list[int]:
     columns = [item.integer(0, question.length - 1) for item in field.items()]
     field.require(len(set(columns)) == len(columns), "a column is listed twice")
     return columns
 
 
-def _claim(session: Session, question: NullWeight, code: Code, proof: Field) -> tuple[int, int]:
-    """The stated bound, and the largest weight below it that a vector could have."""
-    weight = proof["weight"].integer(1, question.length)
-    return weight, weight - 1 - (weight - 1) % code.divisor(session.tick)
-
-
-def orbits_of(permutation: Indices) -> Indices:
-    """For each column, the least column of its cycle."""
-    least = np.arange(len(permutation))
-    for _ in range(len(permutation).bit_length()):
-        least, permutation = np.minimum(least, least[permutation]), permutation[permutation]
-    return least
-
-
-def _orbits(session: Session, question: NullWeight, proof: Field) -> Indices:
-    """The orbits of the proof's automorphism, which must keep the row space and so its dual."""
-    if (field := proof.get("automorphism")) is None:
-        return np.arange(question.length)
-    permutation = np.array(_columns(question, field), np.intp)
-    field.require(len(permutation) == question.length, "expected a permutation of all the columns")
-    session.spend(2 * elimination_cost(len(question.rows), question.length))
-    matrix = to_array(question.rows, question.length)
-    before, after = (echelon(masks(m), session.tick) for m in (matrix, matrix[:, permutation]))
-    field.require(before == after, "the permutation is no automorphism")
-    return orbits_of(permutation)
-
-
-def most_load(sets: Sequence[Indices], orbits: Indices, weight: int) -> int:
-    """At least the mean, over the powers of the automorphism, of a vector's weights on the sets.
-
-    The weights are added over the sets, and the mean is rounded down.
-    """
-    counts = np.bincount(orbits[np.concatenate(sets)], minlength=len(orbits))
-    loads = -(-(counts[orbits] << 30) // np.bincount(orbits)[orbits])
-    return int(np.sort(loads)[::-1][:weight].sum()) >> 30
-
-
-@rule(NullWeight, "upper", "null-vector")
+@rule(NullWeight, "upper", "null-vector", basis="proof", handles="length rows generator")
 def null_vector(session: Session, question: NullWeight, proof: Field) -> Bound:
-    support = _columns(question, proof["support"])
+    support = read_columns(question, proof["support"])
     proof.require(len(support) > 0, "the vector is zero")
     if question.generator:
-        code = code_of(session, question)
-        inside = code.support(np.flatnonzero(np.isin(code.information, support))) == sorted(support)
+        basis = echelon(map(to_mask, question.rows), session.tick)
+        inside = basis == echelon([*basis.values(), monomial_mask(support)], session.tick)
     else:
         inside = not (to_array(question.rows, question.length)[:, support].sum(axis=1) % 2).any()
     proof.require(inside, "the vector is not in the space")
     return len(support)
 
 
-@rule(NullWeight, "lower", "nonzero")
-def nonzero(session: Session, question: NullWeight, proof: Field) -> Bound:
-    """It needs no elimination, so a run that is stopped at once still has a bound."""
-    return 1
-
-
-@rule(NullWeight, "lower", "zero-dimension")
-def zero_dimension(session: Session, question: NullWeight, proof: Field) -> Bound:
-    dimension = len(code_of(session, question).information)
-    proof.require(dimension == 0, f"the space has dimension {dimension}, not 0")
-    return inf
-
-
-@rule(NullWeight, "lower", "information-sets")
-def information_sets(session: Session, question: NullWeight, proof: Field) -> Bound:
-    items = list(proof["sets"].items())
-    proof.require(len(items) > 0, "expected an information set")
-    within("information sets", len(items), most_sets(len(question.rows), question.length))
-    codes = [code_of(session, question, _columns(question, item["pivots"])) for item in items]
-    weight, heaviest = _claim(session, question, codes[0], proof)
-    k, r = codes[0].parity.shape
-    depths = [item["depth"].integer(0, min(k, heaviest, MAX_DEPTH)) for item in items]
-    orbits = _orbits(session, question, proof)
-    load = most_load([code.information for code in codes], orbits, heaviest)
-    proof.require(
-        k in depths or sum(depths) + len(depths) > load,
-        f"the depths are too small to meet every vector of weight up to {heaviest}",
-    )
-    levels = [(s, i) for i, depth in enumerate(depths) for s in range(1, depth + 1)]
-    for size, _ in levels:
-        session.spend(enumeration.level_shape(k, r, size, heaviest)[-1])
-    for size, i in sorted(levels):
-        enumeration.scan_level(session, codes[i], size, heaviest)
-    return weight
-
-
-@rule(NullWeight, "lower", "column-sums")
-def column_sums(session: Session, question: NullWeight, proof: Field) -> Bound:
-    code = code_of(session, question)
-    weight, heaviest = _claim(session, question, code, proof)
-    within("columns in a sum", (heaviest + 1) // 2, MAX_DEPTH)
-    session.spend(enumeration.collision_cost(question.length, len(code.rest), heaviest))
-    enumeration.scan_collisions(session, code, heaviest)
-    return weight
-
-
-@rule(NullWeight, "lower", "clusters")
-def clusters(session: Session, question: NullWeight, proof: Field) -> Bound:
-    proof.require(not question.generator, "clusters need a matrix of checks, not of generators")
-    weight, heaviest = _claim(session, question, code_of(session, question), proof)
-    if heaviest:
-        checks = to_array(question.rows, question.length)
-        enumeration.Clusters(checks, _orbits(session, question, proof), heaviest).scan(session)
-    return weight
-
-
-@rule(NullWeight, "lower", "null-weight-lrat")
+@rule(NullWeight, "lower", "null-weight-lrat", basis="proof", handles="length rows generator")
 def by_refutation(session: Session, question: NullWeight, proof: Field) -> Bound:
     weight = proof["weight"].integer(1, question.length)
-    session.spend(100_000 * (len(question.rows) + question.length))
     formula, _ = light_vector(question, weight, session.tick)
     check_refutation(session, formula, proof["refutation"])
     return weight

@@ -1,16 +1,15 @@
 """Rules for odd-covering sets. The empty collection has none."""
 
-import math
-
 from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.session import Bound, Session, rule
+from anova_verify.checker.core.registry import rule
+from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.bits import monomial
 from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
 
 
-@rule(OddCover, "lower", "odd-set")
+@rule(OddCover, "lower", "odd-set", basis="proof", handles="d sets")
 def odd_set(session: Session, question: OddCover, proof: Field) -> Bound:
     chosen = set(proof["set"].read(lambda value: monomial(value, question.d)))
     covered = sum(map(chosen.issuperset, question.sets))
@@ -18,13 +17,7 @@ def odd_set(session: Session, question: OddCover, proof: Field) -> Bound:
     return len(chosen)
 
 
-@rule(OddCover, "lower", "no-sets")
-def no_sets(session: Session, question: OddCover, proof: Field) -> Bound:
-    proof.require(not question.sets, "the collection is not empty")
-    return math.inf
-
-
-@rule(OddCover, "upper", "lrat")
+@rule(OddCover, "upper", "lrat", basis="proof", handles="d sets")
 def no_larger(session: Session, question: OddCover, proof: Field) -> Bound:
     proof.require(question.sets, "the collection is empty, so no set qualifies")
     bound = proof["bound"].integer(0, question.d)
@@ -32,25 +25,17 @@ def no_larger(session: Session, question: OddCover, proof: Field) -> Bound:
     return bound
 
 
-@rule(WorstOddCover, "upper", "collection")
+@rule(WorstOddCover, "upper", "collection", basis="proof", handles="d sets")
 def collection(session: Session, question: WorstOddCover, proof: Field) -> Bound:
     sets = proof["sets"].monomials(question.d)
     proof.require(1 <= len(sets) <= question.sets, f"the collection has {len(sets)} sets")
     return session.upper(OddCover(question.d, sets), proof["largest"])
 
 
-@rule(WorstOddCover, "lower", "covered-in-ball")
+@rule(WorstOddCover, "lower", "covered-in-ball", basis="proof", handles="d sets")
 def covered_in_ball(session: Session, question: WorstOddCover, proof: Field) -> Bound:
     """A collection is a polynomial, which is 1 exactly at its odd-covering sets."""
     ball = proof["ball"].integer(0, question.d)
     weight = session.lower(BallWeight(question.d, ball), proof["weight"])
     proof.require(weight > question.sets, f"a collection of {weight} sets may vanish on the ball")
     return question.d - ball
-
-
-@rule(WorstOddCover, "upper", "indicator")
-def indicator(session: Session, question: WorstOddCover, proof: Field) -> Bound:
-    """The 2^z terms of the indicator of a point with z zeros have one odd-covering set: it."""
-    zeros = proof["zeros"].integer(0, question.d)
-    proof.require(1 << zeros <= question.sets, f"the collection has 2^{zeros} sets")
-    return question.d - zeros

@@ -1,0 +1,66 @@
+"""Lower bounds on one-shot queries by a column search. docs/rules/one-shot.md proves them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.replay.columns import MAX_COLUMNS, MAX_PLACED, ColumnSearch
+from anova_verify.model.errors import within
+from anova_verify.model.family import Family
+from anova_verify.model.questions import MinQueries
+
+
+def subfamily(family: Family, variables: Sequence[int]) -> Family:
+    """The members that use these variables alone, which are numbered anew in this order."""
+    place = {variable: i for i, variable in enumerate(variables)}
+    inside = (term for term in family.monomials or () if place.keys() >= set(term))
+    listed = None if family.monomials is None else [[place[i] for i in term] for term in inside]
+    return Family(len(place), degree=family.degree, sparsity=family.sparsity, monomials=listed)
+
+
+def projected(question: MinQueries, variables: Sequence[int]) -> tuple[str, ...]:
+    """The allowed points on these variables alone, where the column search can use them."""
+    points = question.allowed if len(variables) <= MAX_PLACED else None
+    return tuple("".join(point[i] for i in variables) for point in points or ())
+
+
+def code_family(family: Family) -> Family:
+    """The family with a variable of its own in place of each monomial."""
+    within("columns in a column search", count := family.monomial_count, MAX_COLUMNS)
+    return Family(count, sparsity=family.sparsity, monomials=[[i] for i in range(count)])
+
+
+@rule(MinQueries, "lower", "column-search", basis="replay", handles=f"{FAMILY} allowed errors")
+def column_search(session: Session, question: MinQueries, proof: Field) -> Bound:
+    family = question.family
+    variables = [item.integer(0, family.d - 1) for item in proof["variables"].items()]
+    proof.require(0 < len(set(variables)) == len(variables), "expected distinct variables")
+    among = projected(question, variables)
+    search = ColumnSearch(subfamily(family, variables), proof["queries"].integer(1), False, among)
+    return _replay(session, search, proof) + 2 * question.errors
+
+
+@rule(MinQueries, "lower", "code-search", basis="replay", handles=f"{FAMILY} allowed errors")
+def code_search(session: Session, question: MinQueries, proof: Field) -> Bound:
+    family = code_family(question.family)
+    search = ColumnSearch(family, proof["queries"].integer(1), heavy=True)
+    return _replay(session, search, proof) + 2 * question.errors
+
+
+def _replay(session: Session, search: ColumnSearch, proof: Field) -> int:
+    budgets = [item.integer() for item in proof["work"].items()]
+    proof.require(budgets, "expected the work of at least one part")
+
+    def spend(part: int, work: int) -> None:
+        budgets[part] -= work
+        proof.require(budgets[part] >= 0, "the search takes more work than is stated")
+        session.tick(f"replaying the search for {search.rows} queries")
+
+    def replay(part: int) -> None:
+        found = search.run(partial(spend, part), part, len(budgets))
+        proof.require(found is None, f"the columns {found} need only {search.rows} queries")
+
+    session.map(replay, range(len(budgets)), threads=True)
+    return search.rows + 1
