@@ -29,7 +29,30 @@ class SolverError(AnovaVerifyError):
 
 
 class Unfinished(AnovaVerifyError):
-    """A limit stopped the work. Searches turn this into the answer `unknown`."""
+    """The work stopped with no result, for one of the five causes below.
+
+    A search does not raise it: it answers `unknown`, with the message as its reason.
+    """
+
+
+class OutOfTime(Unfinished):
+    """The time limit was reached."""
+
+
+class OutOfBudget(Unfinished):
+    """A method used up the counted work that it was given. With more, it may succeed."""
+
+
+class GaveUp(Unfinished):
+    """A method cannot settle this, however long it runs: its proof is too large, for example."""
+
+
+class WorkerLost(Unfinished):
+    """A worker or a solver's process died, or the cluster's scheduler is gone."""
+
+
+class Cancelled(Unfinished):
+    """Nobody waits for this job any more. Only the job itself sees this."""
 
 
 def brief(value: object) -> str:
