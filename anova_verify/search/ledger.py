@@ -1,120 +1,100 @@
-"""The checked findings on one question, and the certificate file that keeps them."""
+"""The best checked proof for each side of one question."""
 
-import os
-import re
-from pathlib import Path
+import math
 
 from anova_verify.checker.core import certificate
-from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, value_count
-from anova_verify.checker.core.session import Shown
-from anova_verify.checker.verify import read_text, rejecting
+from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, Proof, value_count
+from anova_verify.checker.core.session import Bound, Session, Shown
+from anova_verify.checker.verify import rejecting
 from anova_verify.checker.writing import compact, write
-from anova_verify.model.answer import Certificate, Side, Statement
-from anova_verify.model.errors import Rejected, Unfinished
+from anova_verify.model.answer import Side, Statement
+from anova_verify.model.errors import GaveUp, Rejected
 from anova_verify.model.questions import Question
-from anova_verify.runtime import store
-from anova_verify.runtime.jobs import local_session
-from anova_verify.search.findings import Best, Finding
+from anova_verify.runtime.jobs import local_map
+from anova_verify.runtime.run import tick
+
+Evidence = dict[Side, Proof]
+# What the checker has said of proofs for sub-questions, by question, side and the proof's text.
+Checked = dict[tuple[Question, Side], dict[str, Shown]]
 
 
-def file_name(question: Question, method: str) -> str:
-    """The kind, its small numbers, any chosen method, and a digest of the whole question."""
-    text = question.text
-    numbers = re.findall(r'"(\w+)":(?:([1-9]\d{0,8}|0)\b|true)', text)[:6]
-    parts = [question.kind, *(key + value for key, value in numbers if key + value != "errors0")]
-    parts += [method] * (method != "auto") + [question.digest[:10]]
-    return "-".join(parts) + ".json"
+class _Remembering(Session):
+    """Does not check again a proof that it has accepted, letter for letter, for this question."""
+
+    def __init__(self, checked: Checked) -> None:
+        super().__init__(tick, local_map)
+        self._checked = checked
+
+    def apply(self, question: Question, side: Side, proof: Field) -> Shown:
+        known = self._checked.get((question, side))
+        shown = known.get(compact(proof.value)) if known else None
+        return shown or super().apply(question, side, proof)
 
 
 class Ledger:
     """Nothing gets in here unchecked, so its statement is what the checker says of its text."""
 
-    def __init__(self, question: Question, path: Path | None) -> None:
-        self.question = certificate.read_question(Field.parse(question.text))
-        self.path = path
-        self.best = Best()
-        self._proven: dict[Side, Shown] = {}
-        self._seen: tuple[int, int] | None = None
-        self._saved = False
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.evidence: Evidence = {}
+        self.lower: Bound = 0
+        self.upper: Bound = math.inf
+        self._shown: dict[Side, Shown] = {}
+        self._parts: Checked = {}
 
-    def check(self, finding: Finding) -> None:
-        """Keep the finding, or raise `Rejected`. The proof is checked as a file would hold it."""
-        session = local_session()
-        text, head = compact(finding.proof), write(self.statement, {})
+    @property
+    def statement(self) -> Statement:
+        return certificate.conclude(self.question, self._shown)
+
+    @property
+    def text(self) -> str:
+        return write(self.statement, self.evidence)
+
+    @property
+    def settled(self) -> bool:
+        decided = "proved" in self.evidence or "refuted" in self.evidence
+        return decided or self.lower >= self.upper
+
+    def improved_by(self, side: Side, bound: Bound | None) -> bool:
+        """Whether such a proof would replace the one in hand. Of equals, the first stays."""
+        if bound is None:
+            return not self.settled
+        if side == "lower":
+            return bound > self.lower or "lower" not in self.evidence
+        return bound < self.upper
+
+    def rely_on(self, part: "Ledger") -> None:
+        """Spare the proofs of a sub-question a second check, inside the next proof to be kept."""
+        for side, proof in part.evidence.items():
+            self._parts.setdefault((part.question, side), {})[compact(proof)] = part._shown[side]
+
+    def check(self, side: Side, proof: Proof, bound: Bound | None) -> None:
+        """Keep the proof, or raise `Rejected`. It is checked as a file would hold it."""
+        text = compact(proof)
         # Each side may use half of each limit, so that the whole is within them.
-        if len(text + head) > MAX_BYTES // 2 or value_count(text + head) > MAX_VALUES // 2:
-            raise Unfinished("the proof is larger than a certificate may hold")
-        proof = Field(Field.parse(text).value, ("evidence", finding.side))
-        shown = session.apply(self.question, finding.side, proof)
-        bound = shown.bound
-        if bound != finding.bound:
-            raise Rejected(f"the search states {finding.bound}, but its proof shows {bound}")
-        self._keep(Finding(finding.side, bound, proof.value), shown)
-
-    def _keep(self, finding: Finding, shown: Shown) -> None:
-        if self.best.improved_by(finding):
-            certificate.conclude(self.question, self._proven | {finding.side: shown})
-            self.best.add(finding)
-            self._proven[finding.side] = shown
-            self._saved = False
+        whole = text + write(self.statement, {})
+        if len(whole) > MAX_BYTES // 2 or value_count(whole) > MAX_VALUES // 2:
+            raise GaveUp("the proof is larger than a certificate may hold")
+        field = Field(Field.parse(text).value, ("evidence", side))
+        shown = _Remembering(self._parts).apply(self.question, side, field)
+        if shown.bound != bound:
+            raise Rejected(f"the search states {bound}, but its proof shows {shown.bound}")
+        self._keep(side, field.value, shown)
+        self._parts.clear()
 
     def adopt(self, text: str) -> None:
         """Check another certificate for this question, and keep each side that is better."""
         with rejecting():
             top = Field.parse(text)
-            statement, sides = certificate.check_certificate(top, local_session())
+            statement, sides = certificate.check_certificate(top, _Remembering({}))
         if statement.question != self.question:
             raise Rejected("it answers another question")
         for side, shown in sides.items():
-            self._keep(Finding(side, shown.bound, top["evidence"][side].value), shown)
+            self._keep(side, top["evidence"][side].value, shown)
 
-    @property
-    def statement(self) -> Statement:
-        return certificate.conclude(self.question, self._proven)
-
-    @property
-    def certificate(self) -> Certificate:
-        text = write(self.statement, self.best.evidence)
-        return Certificate(text, self.path if self._saved else None)
-
-    def synchronize(self) -> None:
-        """Adopt the file if it has changed, then write it if we know better.
-
-        So a better certificate is never overwritten, even by another process.
-        """
-        if self.path is None:
-            return
-        try:
-            while True:
-                if (stamp := _stamp(self.path)) != self._seen:
-                    self._load(self.path)
-                    self._seen = stamp
-                if self._saved or not self._proven:
-                    return
-                with store.locked(self.path.parent):
-                    if _stamp(self.path) == self._seen:
-                        store.replace_file(self.path, self.certificate.text.encode())
-                        self._seen, self._saved = _stamp(self.path), True
-                        return
-        except OSError as error:
-            store.log.warning("cannot keep %s: %s", self.path, error.strerror)
-
-    def _load(self, path: Path) -> None:
-        self._saved = False
-        try:
-            self.adopt(text := read_text(path))
-            self._saved = text == self.certificate.text
-        except FileNotFoundError:
-            pass
-        except Rejected as rejection:
-            aside = path.with_suffix(".damaged")
-            store.log.warning("%s is damaged (%s); it is moved to %s", path, rejection, aside.name)
-            path.replace(aside)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    """Changes with each write, since a write puts a new file in place."""
-    if not os.path.lexists(path):
-        return None
-    status = path.lstat()
-    return status.st_ino, status.st_mtime_ns
+    def _keep(self, side: Side, proof: Proof, shown: Shown) -> None:
+        if self.improved_by(side, shown.bound):
+            certificate.conclude(self.question, self._shown | {side: shown})
+            self.evidence[side], self._shown[side] = proof, shown
+            if shown.bound is not None:
+                setattr(self, side, shown.bound)

@@ -50,7 +50,7 @@ def _stages(question: MinQueries, best: Best, formulas: Iterator[Finding]) -> It
     small = family.max_terms < SMALL_MEMBERS.bit_length() and family.size <= SMALL_MEMBERS
     if not small:
         yield from formulas
-    yield from counted(question)
+    best.old(counted(question, best) if counted.__code__.co_argcount > 1 else counted(question))
     yield from must_ask(family)
     tick("listing the family")
     try:
@@ -104,7 +104,7 @@ def _general_bounds(question: MinQueries, best: Best) -> Iterator[Finding]:
     family = question.family
     if family.monomial_count == 1 << family.d:
         yield Finding("lower", must_ask_ball_bound(family), {"rule": "must-ask-ball"})
-    yield from constructed(question, best)
+    best.old(constructed(question, best))
     if question.allowed is None:
         yield Finding("upper", flats_bound(family), {"rule": "flats"})
 

@@ -1,0 +1,112 @@
+"""What a search may do: read the bounds, submit a proof, ask a sub-question, and count its work.
+
+A search is a plain function of a question and a context. It is not trusted.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.session import Bound
+from anova_verify.model.answer import Side
+from anova_verify.model.errors import Rejected, SolverError
+from anova_verify.model.questions import Question
+from anova_verify.runtime.jobs import GRACE
+from anova_verify.runtime.run import current, using
+from anova_verify.search.ledger import Ledger
+from anova_verify.search.work import Work
+
+Q = TypeVar("Q", bound=Question)
+Search = Callable[[Q, "Context"], object]
+
+
+class _Done(Exception):
+    """Ends the search of this context, from however deep inside it."""
+
+    def __init__(self, context: "Context") -> None:
+        self.context = context
+
+
+class Context:
+    """With a `target`, the search is only to decide whether the value is at least that."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        work: Work,
+        target: int | None = None,
+        on_progress: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.work, self.target = work, target
+        self._ledger, self._on_progress = ledger, on_progress
+
+    @property
+    def lower(self) -> Bound:
+        return self._ledger.lower
+
+    @property
+    def upper(self) -> Bound:
+        return self._ledger.upper
+
+    @property
+    def settled(self) -> bool:
+        """Whether the checked proofs say all that was asked."""
+        if self.target is not None and not self.lower < self.target <= self.upper:
+            return True
+        return self._ledger.settled
+
+    def run(self, search: Search[Any]) -> None:
+        """Call the search, until it returns or has settled the question."""
+        try:
+            if not self.settled:
+                self.old(search(self._ledger.question, self))
+        except _Done as done:
+            if done.context is not self:
+                raise
+
+    def submit(self, side: Side, proof: Proof, bound: Bound | None = None) -> Any:
+        """Have the proof checked and kept, unless its `bound` is no improvement.
+
+        The result is None, or the counterexample if a replay has met one. Any other rejection is a
+        fault. Once the question is settled this does not return: the search ends here.
+        """
+        if not self._ledger.improved_by(side, bound):
+            return None
+        run = current()
+        with using(replace(run, deadline=run.deadline + GRACE)):
+            try:
+                self._ledger.check(side, proof, bound)
+            except Rejected as rejection:
+                if getattr(rejection, "counterexample", None) is None:
+                    message = f"the checker rejected a search's proof: {rejection}"
+                    raise SolverError(message) from rejection
+                return getattr(rejection, "counterexample")  # noqa: B009
+            self._on_progress()
+        if self.settled:
+            raise _Done(self)
+        return None
+
+    def ask(self, question: Q, search: Search[Q], target: int | None = None) -> Ledger:
+        """The checked proofs for a sub-question, found within this search's turn and limits.
+
+        They are not checked again when they appear inside the next proof that is submitted.
+        """
+        ledger = Ledger(question)
+        Context(ledger, self.work, target).run(search)
+        self._ledger.rely_on(ledger)
+        return ledger
+
+    def old(self, findings: Any) -> None:
+        """Submit what a search yields, if it is still a generator."""
+        findings = iter(findings or ())
+        finding = next(findings, None)
+        while finding:
+            try:
+                self.submit(finding.side, finding.proof, finding.bound)
+            except SolverError as error:
+                if not hasattr(error.__cause__, "support"):
+                    raise
+                finding = findings.throw(error.__cause__)
+            else:
+                finding = next(findings, None)
