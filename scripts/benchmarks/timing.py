@@ -4,10 +4,19 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+HEADER = """\
+| case | start | time | peer | its time | ratio | target | note |
+|---|---|--:|---|--:|--:|---|---|"""
+
 
 @dataclass(frozen=True)
 class Row:
-    """One timed case. `ratio_target` is the least wanted of `peer_seconds / seconds`."""
+    """One timed case. `ratio_target` is the least wanted of `peer_seconds / seconds`.
+
+    `peer_seconds` is the peer's own time on the same input, in this run and by the same clock.
+    A row is warm if its process had already imported and compiled all that the call needs.
+    Set `cold` if the time includes that. Set `stopped` if the peer had not finished.
+    """
 
     case: str
     seconds: float
@@ -16,6 +25,8 @@ class Row:
     ratio_target: float | None = None
     seconds_target: float | None = None
     note: str = ""
+    cold: bool = False
+    stopped: bool = False
 
     @property
     def ratio(self) -> float | None:
@@ -23,22 +34,38 @@ class Row:
 
     @property
     def target(self) -> str:
-        """Each target, with whether it is met."""
+        """Each target, with whether it is met. A peer that was stopped early leaves that open."""
         parts = []
         if self.ratio_target is not None and self.ratio is not None:
-            parts.append((f"{self.ratio_target:g}x", self.ratio >= self.ratio_target))
+            short = "not shown" if self.stopped else "MISSED"
+            outcome = "met" if self.ratio >= self.ratio_target else short
+            parts.append(f"{self.ratio_target:g}x {outcome}")
         if self.seconds_target is not None:
-            parts.append((f"{self.seconds_target:g} s", self.seconds <= self.seconds_target))
-        return ", ".join(f"{goal} {'met' if met else 'MISSED'}" for goal, met in parts)
+            outcome = "met" if self.seconds <= self.seconds_target else "MISSED"
+            parts.append(f"{self.seconds_target:g} s {outcome}")
+        return ", ".join(parts)
+
+    def markdown(self) -> str:
+        """The line under `HEADER`."""
+        over = "over " if self.stopped else ""
+        peer = ["", "", ""]
+        if self.ratio is not None:
+            ratio = f"{self.ratio:,.{1 if self.ratio < 100 else 0}f}x"
+            peer = [self.peer or "", over + seconds(self.peer_seconds), over + ratio]
+        start = "cold" if self.cold else "warm"
+        cells = [self.case, start, seconds(self.seconds), *peer, self.target, self.note]
+        return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def best_of(function: Callable[[], object], repeat: int = 3) -> float:
-    """The least wall-clock seconds of `repeat` calls."""
+def best_of(
+    function: Callable[[], object], repeat: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """The least seconds of `repeat` calls. A single call is warm only after an earlier one."""
     times = []
     for _ in range(repeat):
-        start = time.perf_counter()
+        start = clock()
         function()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
