@@ -13,7 +13,7 @@ from anova_verify.model.answer import Side
 from anova_verify.model.errors import Rejected, SolverError
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import GRACE
-from anova_verify.runtime.run import current, using
+from anova_verify.runtime.run import current, tick, using
 from anova_verify.search.ledger import Ledger
 from anova_verify.search.work import Work
 
@@ -29,17 +29,25 @@ class _Done(Exception):
 
 
 class Context:
-    """With a `target`, the search is only to decide whether the value is at least that."""
+    """With a `target`, the search is only to decide whether the value is at least that.
+
+    `publish` is called after each accepted proof. A sub-question has none.
+    """
 
     def __init__(
         self,
         ledger: Ledger,
         work: Work,
         target: int | None = None,
-        on_progress: Callable[[], None] = lambda: None,
+        publish: Callable[[], None] | None = None,
     ) -> None:
         self.work, self.target = work, target
-        self._ledger, self._on_progress = ledger, on_progress
+        self._ledger, self._publish = ledger, publish
+
+    @property
+    def top(self) -> bool:
+        """Whether this is the user's own question, for which a bound short of the end is of use."""
+        return self._publish is not None
 
     @property
     def lower(self) -> Bound:
@@ -65,24 +73,35 @@ class Context:
             if done.context is not self:
                 raise
 
-    def submit(self, side: Side, proof: Proof, bound: Bound | None = None) -> Any:
+    def submit(
+        self, side: Side, proof: Proof, bound: Bound | None = None, tick_cost: float = 0
+    ) -> Any:
         """Have the proof checked and kept, unless its `bound` is no improvement.
 
         The result is None, or the counterexample if a replay has met one. Any other rejection is a
         fault. Once the question is settled this does not return: the search ends here.
+
+        Where the replay is itself the search, each of its ticks counts as `tick_cost` of work, so
+        that the turn can end inside it. Such a rule must not tick inside its parallel pieces.
         """
+
+        def monitor(note: str) -> None:
+            tick(note)
+            self.work.spend(tick_cost)
+
         if not self._ledger.improved_by(side, bound):
             return None
         run = current()
         with using(replace(run, deadline=run.deadline + GRACE)):
             try:
-                self._ledger.check(side, proof, bound)
+                self._ledger.check(side, proof, bound, monitor if tick_cost else tick)
             except Rejected as rejection:
                 if getattr(rejection, "counterexample", None) is None:
                     message = f"the checker rejected a search's proof: {rejection}"
                     raise SolverError(message) from rejection
                 return getattr(rejection, "counterexample")  # noqa: B009
-            self._on_progress()
+            if self._publish:
+                self._publish()
         if self.settled:
             raise _Done(self)
         return None

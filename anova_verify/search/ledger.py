@@ -4,7 +4,7 @@ import math
 
 from anova_verify.checker.core import certificate
 from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, Proof, value_count
-from anova_verify.checker.core.session import Bound, Session, Shown
+from anova_verify.checker.core.session import Bound, Monitor, Session, Shown
 from anova_verify.checker.verify import rejecting
 from anova_verify.checker.writing import compact, write
 from anova_verify.model.answer import Side, Statement
@@ -21,8 +21,8 @@ Checked = dict[tuple[Question, Side], dict[str, Shown]]
 class _Remembering(Session):
     """Does not check again a proof that it has accepted, letter for letter, for this question."""
 
-    def __init__(self, checked: Checked) -> None:
-        super().__init__(tick, local_map)
+    def __init__(self, checked: Checked, monitor: Monitor) -> None:
+        super().__init__(monitor, local_map)
         self._checked = checked
 
     def apply(self, question: Question, side: Side, proof: Field) -> Shown:
@@ -68,7 +68,7 @@ class Ledger:
         for side, proof in part.evidence.items():
             self._parts.setdefault((part.question, side), {})[compact(proof)] = part._shown[side]
 
-    def check(self, side: Side, proof: Proof, bound: Bound | None) -> None:
+    def check(self, side: Side, proof: Proof, bound: Bound | None, monitor: Monitor) -> None:
         """Keep the proof, or raise `Rejected`. It is checked as a file would hold it."""
         text = compact(proof)
         # Each side may use half of each limit, so that the whole is within them.
@@ -76,7 +76,7 @@ class Ledger:
         if len(whole) > MAX_BYTES // 2 or value_count(whole) > MAX_VALUES // 2:
             raise GaveUp("the proof is larger than a certificate may hold")
         field = Field(Field.parse(text).value, ("evidence", side))
-        shown = _Remembering(self._parts).apply(self.question, side, field)
+        shown = _Remembering(self._parts, monitor).apply(self.question, side, field)
         if shown.bound != bound:
             raise Rejected(f"the search states {bound}, but its proof shows {shown.bound}")
         self._keep(side, field.value, shown)
@@ -86,7 +86,7 @@ class Ledger:
         """Check another certificate for this question, and keep each side that is better."""
         with rejecting():
             top = Field.parse(text)
-            statement, sides = certificate.check_certificate(top, _Remembering({}))
+            statement, sides = certificate.check_certificate(top, Session(tick, local_map))
         if statement.question != self.question:
             raise Rejected("it answers another question")
         for side, shown in sides.items():
