@@ -3,6 +3,7 @@
 import sys
 
 from anova_verify.checker.verify import check_text, find, read_text
+from anova_verify.checker.wording import outcome_words
 from anova_verify.model.errors import InputError, Rejected
 
 
@@ -13,7 +14,8 @@ def main(sources: list[str]) -> int:
             raise InputError("usage: python -m anova_verify.checker PATH...")
         for path in find(sources):
             try:
-                print(f"verified {path}: {check_text(read_text(path))}")
+                statement = check_text(read_text(path))
+                print(f"verified {path}: {statement} {outcome_words(statement)}")
             except Rejected as rejection:
                 print(f"rejected {path}: {rejection}")
                 code = 1

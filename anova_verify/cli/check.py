@@ -1,12 +1,18 @@
 """`anova-verify check`."""
 
 import json
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from anova_verify.cli.common import FAILED, Jobs, Json, TimeLimit, say
+
+if TYPE_CHECKING:
+    from anova_verify.model.answer import Statement
+
+STATED = ("status", "lower", "upper", "digest", "basis")
 
 
 def command(
@@ -21,27 +27,41 @@ def command(
     from anova_verify.runtime.jobs import local_session
     from anova_verify.runtime.run import running, tick
 
-    rejected = 0
+    counts: Counter[str] = Counter()
     with running(time_limit=time_limit, jobs=jobs):
         for path in (files := find(paths)):
-            row: dict[str, Any] = {"path": str(path)}
             try:
                 tick(path.name)
                 statement = check_text(read_text(path), local_session())
-                row |= {
-                    "verdict": "verified",
-                    "statement": str(statement),
-                    "rules": statement.rules,
-                }
-                line = f"{statement} Rules: {', '.join(statement.rules)}."
             except Unfinished as limit:
                 raise Unfinished(f"{limit}; {path} and any after it are not checked") from None
             except Rejected as rejection:
-                rejected += 1
-                line = str(rejection)
-                row |= {"verdict": "rejected", "statement": None, "rules": [], "reason": line}
-            say(json.dumps(row) if as_json else f"{row['verdict']} {path}\n  {line}")
+                counts["rejected"] += 1
+                say(_rejected(path, str(rejection), as_json))
+            else:
+                counts[statement.status] += 1
+                say(_verified(path, statement, as_json))
     if len(files) > 1 and not as_json:
-        say(f"{len(files) - rejected} verified, {rejected} rejected")
-    if rejected:
+        if counts["unknown"] or counts["refuted"]:
+            say(f"only an interval: {counts['unknown']}; a false sentence: {counts['refuted']}")
+        say(f"{len(files) - counts['rejected']} verified, {counts['rejected']} rejected")
+    if counts["rejected"]:
         raise typer.Exit(FAILED)
+
+
+def _verified(path: Path, statement: "Statement", as_json: bool) -> str:
+    from anova_verify.checker.wording import outcome_words
+
+    if as_json:
+        row: dict[str, Any] = {"path": str(path), "verdict": "verified"}
+        row |= {"statement": str(statement), "rules": statement.rules}
+        return json.dumps(row | {key: getattr(statement, key) for key in STATED})
+    rules = ", ".join(statement.rules)
+    return f"verified {path}\n  {outcome_words(statement)}\n  {statement} Rules: {rules}."
+
+
+def _rejected(path: Path, reason: str, as_json: bool) -> str:
+    if as_json:
+        row = {"path": str(path), "verdict": "rejected", "statement": None, "rules": []}
+        return json.dumps(row | dict.fromkeys(STATED) | {"reason": reason})
+    return f"rejected {path}\n  {reason}"

@@ -121,7 +121,7 @@ def test_sizes_past_the_limits_are_refused(side, family, proof):
 
 
 def test_the_formulas_refuse_what_they_do_not_cover():
-    with pytest.raises(Rejected, match="every point"):
+    with pytest.raises(Rejected, match="does not handle `allowed`"):
         bound("upper", LINE, {"rule": "flats"}, ["0"])
     with pytest.raises(Rejected, match="every monomial"):
         bound("lower", Family(4, degree=3, sparsity=3), {"rule": "must-ask-ball"})
@@ -182,9 +182,9 @@ def test_disjoint_differences():
         (steps(([], [0, -1], [])), UNITS, "negative"),
         (steps(([6], [], [])), UNITS, "at no point"),
         (steps(([0, 0], [], [])), UNITS, "an answer twice"),
-        (steps(([0], [], [0, 0, 1])), UNITS, "a permutation"),
-        (steps(([0], [], [1, 0])), UNITS, "a permutation"),
-        (steps(([0], [], [2, 1, 0])), UNITS[:2], "changes the allowed points"),
+        (steps(([0], [], [0, 0, 1])), UNITS, "no symmetry"),
+        (steps(([0], [], [1, 0])), UNITS, "no symmetry"),
+        (steps(([0], [], [2, 1, 0])), UNITS[:2], "no symmetry"),
         (steps(([], [])), UNITS, "three lists"),
         (steps() | {"numbers": packed_array([1])}, UNITS, "three lists"),
         (steps() | {"sizes": packed_array([1, -1, 0])}, UNITS, "0 to 32,768"),
@@ -198,7 +198,7 @@ def test_a_wrong_step_is_rejected(proof, allowed, reason):
 def test_a_symmetry_must_keep_the_monomials():
     family = Family(3, monomials=[(0,), (1,), (1, 2), (0, 2)], sparsity=1)
     assert bound("lower", family, steps(([0], [], [1, 0, 2]))) == 3
-    with pytest.raises(Rejected, match="changes the family"):
+    with pytest.raises(Rejected, match="no symmetry"):
         bound("lower", family, steps(([0], [], [2, 1, 0])))
 
 
@@ -274,7 +274,7 @@ def test_must_ask_adds_true_indicators():
         ("lower", LINE, steps() | {"sizes": packed_array([1, 0, 0])}, "three lists"),
         ("lower", LINE, steps() | {"sizes": packed_array([0, 0, 0, 0])}, "three lists"),
         ("lower", LINE, steps(([0, 4], [], [])), "at no point"),
-        ("lower", LINE, steps(([0], [], [1])), "a permutation"),
+        ("lower", LINE, steps(([0], [], [1])), "no symmetry"),
         ("lower", Family(15, sparsity=0), steps(), "monomials in a family"),
         ("upper", Family(15, sparsity=0), tree([]), "monomials in a family"),
         ("upper", LINE, tree(["0"] * (2**14 + 1)), "points to list"),
@@ -286,13 +286,6 @@ def test_must_ask_adds_true_indicators():
 def test_each_limit_is_enforced(side, family, proof, reason):
     with pytest.raises(Rejected, match=reason):
         bound(side, family, proof)
-
-
-@pytest.mark.parametrize("name", ["decision-tree", "must-ask", "adversary"])
-def test_work_is_announced(name, monkeypatch):
-    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 10)
-    with pytest.raises(Rejected, match="checking work"):
-        bound(*GOOD[name][:3])
 
 
 def test_a_wasted_query_counts_for_the_first_member_too():

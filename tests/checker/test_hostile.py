@@ -90,12 +90,12 @@ HOSTILE = {
         lambda: identifying("difference-lrat", {"d": 1000}, refutation=EMPTY),
         "too many",
     ),
-    "all pairs": (lambda: identifying("all-pairs", {"d": 30, "degree": 2}), "checking work"),
+    "all pairs": (lambda: identifying("all-pairs", {"d": 30, "degree": 2}), "too many"),
     "a long enumeration": (
         lambda: certificate(
             {"kind": "null-weight", "length": 5000, "rows": []}, "lower", "column-sums", weight=40
         ),
-        "checking work",
+        "too many",
     ),
 }
 

@@ -9,7 +9,7 @@ from anova_verify.checker.core.encodings.identifies import light_difference
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session, silent
 from anova_verify.checker.verify import check_text
-from anova_verify.model.errors import LimitError, Rejected
+from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
 from tests.support.queries import brute_identifies, random_family, random_points
@@ -105,20 +105,6 @@ def test_all_pairs_include_the_first():
     apply("proved", Family(1, degree=0), ["0"] * 3, 1, {"rule": "all-pairs"})
     with pytest.raises(Rejected, match=r"members \(0, 1\)"):
         apply("proved", Family(1, degree=0), ["0"] * 2, 1, {"rule": "all-pairs"})
-
-
-@pytest.mark.parametrize(
-    ("side", "proof"),
-    [
-        ("proved", {"rule": "all-pairs"}),
-        ("proved", {"rule": "null-weight", "points": []}),
-        ("refuted", {"rule": "two-members", "first": [[0]], "second": []}),
-    ],
-)
-def test_work_is_announced(monkeypatch, side, proof):
-    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 0)
-    with pytest.raises(LimitError, match="checking work"):
-        apply(side, Family(1), ["0"] * 64, 0, proof)
 
 
 def test_the_formula_has_a_model_exactly_when_the_points_do_not_identify():

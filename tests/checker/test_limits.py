@@ -34,7 +34,6 @@ def text():
         (lrat, "MAX_STEPS", 2, "steps in one refutation"),
         (lrat, "MAX_WIDTH", 1, "literals or more"),
         (cnf, "MAX_ENTRIES", 100, "entries in the formula"),
-        (session, "MAX_WORK", 1000, "checking work"),
         (verify, "MAX_BYTES", 100, "bytes in a certificate"),
     ],
 )
@@ -69,34 +68,22 @@ def test_a_huge_totalizer_and_long_definitions_are_refused_before_they_are_built
         formula.count(formula.variables(64), 0, 63)
 
 
-def test_work_adds_up(monkeypatch):
-    monkeypatch.setattr(session, "MAX_WORK", 20)
-    budget = session.Session()
-    budget.spend(20)
-    with pytest.raises(LimitError):
-        budget.spend(1)
-    proof = {"rule": "function", "terms": [[0]]}
-    rejected(stating(NoFunction(5), {"status": "refuted"}, refuted=proof), "checking work")
-
-
 def test_running_out_of_memory_is_a_rejection():
     with pytest.raises(Rejected, match="memory"), verify.rejecting():
         raise MemoryError
 
 
 def test_sides_that_contradict_each_other_prove_nothing():
+    def showing(**bounds):
+        return {side: session.Shown(bound, frozenset()) for side, bound in bounds.items()}
+
     with pytest.raises(Rejected, match="above the upper bound"):
-        conclude(BallWeight(3, 1), {"lower": 5, "upper": 4}, set())
-    for side in ("lower", "upper"):
+        conclude(BallWeight(3, 1), showing(lower=5, upper=4))
+    for shown in (showing(lower=None), showing(upper=None)):
         with pytest.raises(Rejected):
-            conclude(BallWeight(3, 1), {side: None}, set())
+            conclude(BallWeight(3, 1), shown)
     with pytest.raises(Rejected, match="both proves and refutes"):
-        conclude(NoFunction(1), {"proved": None, "refuted": None}, set())
-
-
-def test_a_rule_cannot_be_replaced():
-    with pytest.raises(RuntimeError, match="two rules"):
-        session.rule(BallWeight, "upper", "indicator")(lambda *arguments: 0)
+        conclude(NoFunction(1), showing(proved=None, refuted=None))
 
 
 @pytest.mark.parametrize(

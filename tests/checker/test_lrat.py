@@ -86,12 +86,6 @@ def test_definitions_get_new_variables_in_order():
             check(CORNER, {"definitions": packed_array(numbers)} | leaf(0, 0))
 
 
-def test_a_refutation_announces_its_work():
-    session = Session()
-    check_refutation(session, formula_of(2, SQUARE), Field(leaf(2, 0, 2, 3, 0, 0, 6, 4, 5, 0)))
-    assert session.work >= 300 * 10
-
-
 def test_a_clause_is_unit_only_with_one_open_literal_however_they_are_ordered():
     assert check([(2, 2), (-2, -2)], leaf(0, 2, 3, 0))
     for open_pair in ((2, 3), (3, 2)):

@@ -146,4 +146,4 @@ def test_plain_arguments():
     ],
 )
 def test_a_statement_says_all_that_was_asked(question, status, lower, upper, words):
-    assert words in str(Statement(question, status, lower, upper, ()))
+    assert words in str(Statement(question, status, lower, upper, (), (), {}))

@@ -19,6 +19,7 @@ from anova_verify.checker.core.rules.adaptive_members import (
     value_table,
 )
 from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.core.symmetry import is_symmetry, renamed_point
 from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
 
@@ -63,7 +64,7 @@ def adversary(session: Session, question: MinQueries, proof: Field) -> Bound:
 
 class _Game:
     def __init__(self, session: Session, question: MinQueries, proof: Field) -> None:
-        self.question, self.require, self.tick = question, proof.require, session.tick
+        self.question, self.require = question, proof.require
         self.points = useful_points(question)
         self.places = {point: place for place, point in enumerate(self.points)}
         self.table = value_table(question.family, self.points)
@@ -102,17 +103,8 @@ class _Game:
 
     def renamed(self, answers: list[int], symmetry: tuple[int, ...]) -> list[int]:
         """The answers once variable `symmetry[i]` is renamed i."""
-        family, allowed = self.question.family, self.question.allowed
-
-        def image(point: str) -> str:
-            self.tick("checking a symmetry")
-            return "".join([point[i] for i in symmetry])
-
         if symmetry not in self.symmetries:
-            self.require(sorted(symmetry) == list(range(family.d)), "expected a permutation")
-            terms = (tuple(sorted(symmetry[i] for i in term)) for term in family.monomials or ())
-            self.require(all(map(family.allows, terms)), "the symmetry changes the family")
-            kept = all(image(point) in self.places for point in allowed or ())
-            self.require(kept, "the symmetry changes the allowed points")
+            self.require(is_symmetry(self.question, symmetry), "the list is no symmetry")
             self.symmetries.add(symmetry)
-        return [2 * self.places[image(self.points[a >> 1])] + (a & 1) for a in answers]
+        places = (self.places[renamed_point(self.points[a >> 1], symmetry)] for a in answers)
+        return [2 * place + (a & 1) for place, a in zip(places, answers, strict=True)]

@@ -9,11 +9,12 @@ import math
 import numpy as np
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
-from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
+from anova_verify.checker.core.encodings.min_queries import query_matrix
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation
 from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.core.symmetry import exchange, is_symmetry
 from anova_verify.model.bits import (
     MAX_CELLS,
     Bits,
@@ -109,7 +110,8 @@ def no_query_matrix(session: Session, question: MinQueries, proof: Field) -> Bou
     swaps = proof["swaps"].monomials(d)
     for swap in swaps:
         session.tick("checking symmetries")
-        proof.require(len(swap) == 2 and is_symmetry(question, *swap), f"{swap} is no symmetry")
+        symmetric = len(swap) == 2 and is_symmetry(question, exchange(d, *swap))
+        proof.require(symmetric, f"{swap} is no symmetry")
     check_refutation(session, query_matrix(question, rows, swaps)[0], proof["refutation"])
     return rows + 1
 
