@@ -9,7 +9,7 @@ import numpy as np
 from anova_verify.algebra.arrays import unpack
 from anova_verify.algebra.bounds import adaptive_upper
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean.learn import plan_size
+from anova_verify.learners.boolean.plans import plan_size
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief, integer

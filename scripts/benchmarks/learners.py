@@ -9,7 +9,7 @@ from pysat.solvers import Solver
 
 from anova_verify import Family, Polynomial, learn, plan
 from anova_verify.learners.boolean import low_degree
-from anova_verify.learners.boolean.learn import decode, plan_size
+from anova_verify.learners.boolean.plans import decode, plan_size
 from benchmarks.timing import Row, best_of
 
 

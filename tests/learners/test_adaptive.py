@@ -7,7 +7,7 @@ import pytest
 
 import anova_verify as av
 from anova_verify.learners.boolean.certified_tree import TreeLearner
-from anova_verify.learners.boolean.learn import plan_size
+from anova_verify.learners.boolean.plans import plan_size
 from anova_verify.learners.oracle import Counted
 from anova_verify.testing import assert_learns
 

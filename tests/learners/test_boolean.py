@@ -9,7 +9,8 @@ from anova_verify.algebra.arrays import ball
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners import oracle
 from anova_verify.learners.boolean import sparse
-from anova_verify.learners.boolean.learn import decode, learn, plan, plan_size
+from anova_verify.learners.boolean.learner import learn
+from anova_verify.learners.boolean.plans import decode, plan, plan_size
 from anova_verify.model.bits import evaluation_matrix, mask_monomial
 from anova_verify.model.errors import InputError, LimitError, NoFitError
 from anova_verify.model.family import Family

@@ -6,7 +6,7 @@ import pytest
 
 import anova_verify as av
 from anova_verify import Family, Polynomial
-from anova_verify.learners.boolean.learn import decode
+from anova_verify.learners.boolean.plans import decode
 from anova_verify.testing import LearnerFailed, assert_learns, examine
 from anova_verify.testing.targets import hard_cases, sample
 

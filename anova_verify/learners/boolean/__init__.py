@@ -1,5 +1,5 @@
 """Learners of polynomials over GF(2)."""
 
-from anova_verify.learners.boolean.learn import decode, plan_size
+from anova_verify.learners.boolean.plans import decode, plan_size
 
 __all__ = ["decode", "plan_size"]

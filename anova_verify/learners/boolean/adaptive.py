@@ -15,8 +15,7 @@ import numpy as np
 from anova_verify.algebra.arrays import Words, cube, pack, unpack
 from anova_verify.algebra.bounds import adaptive_upper, floor_log2
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean import learn as boolean
-from anova_verify.learners.boolean import sparse
+from anova_verify.learners.boolean import plans, sparse
 from anova_verify.learners.oracle import Counted, ask
 from anova_verify.model.bits import Bits, Monomial
 from anova_verify.model.errors import NoFitError, within
@@ -26,9 +25,9 @@ from anova_verify.model.family import Family
 def learn(oracle: Counted, family: Family) -> Polynomial:
     """The member behind the oracle, in no more queries than the one-shot plan has."""
     d, terms = family.d, family.max_terms
-    if terms.bit_count() != 1 or adaptive_upper(d, terms) >= boolean.plan_size(family):
-        return boolean.learn(oracle, family)
-    within("adaptive queries", adaptive_upper(d, terms), boolean.most_queries(d))
+    if terms.bit_count() != 1 or adaptive_upper(d, terms) >= plans.plan_size(family):
+        return plans.decode(family, ask(oracle, plans.packed_plan(family), d))
+    within("adaptive queries", adaptive_upper(d, terms), plans.most_queries(d))
     points = sparse.points(d, terms - 1)
     answers = ask(oracle, points, d)
     if not answers.any():
@@ -39,8 +38,8 @@ def learn(oracle: Counted, family: Family) -> Polynomial:
         point = np.isin(np.arange(d), (found[0] + found[1]).monomials[0]).astype(np.uint8)[None]
         answer = oracle(point)
         found = [f for f in found if f(point) == answer]
-    if not found:
-        raise NoFitError(f"the answers fit none of the {family}")
+    if not (found and found[0].belongs_to(family)):
+        raise plans.no_fit(family)
     return found[0]
 
 

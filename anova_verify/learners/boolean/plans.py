@@ -1,0 +1,102 @@
+"""The smallest one-shot plan that we can decode, for any family."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from anova_verify.algebra.arrays import Words, as_vector, unpack, word_count
+from anova_verify.algebra.bch import Bch
+from anova_verify.algebra.bounds import low_degree_queries, sparse_queries
+from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
+from anova_verify.model.bits import MAX_CELLS, Bits
+from anova_verify.model.errors import InputError, NoFitError, brief, within
+from anova_verify.model.family import Family
+
+MAX_QUERIES = 2**24
+MAX_PLAN_WORDS = 2**25
+
+
+@dataclass(frozen=True)
+class _Scheme:
+    """A plan, not yet built. It identifies a family that holds the one asked about."""
+
+    size: int
+    points: Callable[[], Words]
+    decode: Callable[[Bits], Polynomial]
+
+
+def plan_size(family: Family) -> int:
+    """The number of queries in `plan(family)`, however large."""
+    return _smallest(family).size
+
+
+def plan(family: Family) -> Bits:
+    """One-shot queries that identify every member, a row each.
+
+    >>> plan(Family(3, degree=1)).tolist()
+    [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+    """
+    scheme = _affordable(family)
+    within("queries in a plan held as one array", scheme.size, MAX_CELLS // family.d)
+    return unpack(scheme.points(), family.d)
+
+
+def packed_plan(family: Family) -> Words:
+    return _affordable(family).points()
+
+
+def decode(family: Family, answers: Any) -> Polynomial:
+    """The member with these answers at the rows of `plan(family)`, or NoFitError."""
+    scheme = _affordable(family)
+    bits = as_vector(answers, scheme.size, "the answers")
+    try:
+        found = scheme.decode(bits)
+    except NoFitError:
+        raise no_fit(family) from None
+    if not found.belongs_to(family):
+        raise no_fit(family)
+    return found
+
+
+def most_queries(d: int) -> int:
+    """The limit on the queries of one call of `learn`."""
+    return min(MAX_QUERIES, MAX_PLAN_WORDS // word_count(d))
+
+
+def require_family(family: object) -> None:
+    if not isinstance(family, Family):
+        raise InputError(f"family must be a Family, not {brief(family)}")
+
+
+def no_fit(family: Family) -> NoFitError:
+    return NoFitError(f"the answers fit none of the {family}")
+
+
+def _smallest(family: Family) -> _Scheme:
+    require_family(family)
+    d, degree, terms = family.d, family.max_degree, family.max_terms
+
+    def scheme(size: int, module: Any, *arguments: object) -> _Scheme:
+        return _Scheme(size, partial(module.points, *arguments), partial(module.decode, *arguments))
+
+    if terms == 0:
+        return scheme(0, listed, d, ())
+    if family.monomials is None:
+        schemes = [scheme(low_degree_queries(d, degree), low_degree, d, degree)]
+    else:
+        schemes = [scheme(len(family.monomials), listed, d, family.monomials)]
+    schemes.append(scheme(sparse_queries(d, terms), sparse, d, terms))
+    if 0 < 2 * degree * terms < d:
+        code = Bch(d, degree * terms)
+        schemes.append(
+            scheme(low_degree_queries(code.redundancy, degree), compressed, code, degree)
+        )
+    return min(schemes, key=lambda candidate: candidate.size)
+
+
+def _affordable(family: Family) -> _Scheme:
+    scheme = _smallest(family)
+    within("queries in the smallest plan that we know", scheme.size, most_queries(family.d))
+    return scheme
