@@ -1,7 +1,5 @@
 """The least weight in the null space of the thesis's matrix for a ball of points."""
 
-import math
-from collections.abc import Iterator
 from typing import Unpack
 
 from anova_verify.checker.core.encodings.function import lighter_than
@@ -9,8 +7,11 @@ from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, mask_monomial
 from anova_verify.model.errors import SolverError, within
 from anova_verify.model.questions import BallWeight
+from anova_verify.runtime.run import Options
 from anova_verify.search import function
-from anova_verify.search.driver import Best, Evidence, Finding, Options, Search, choose, solve
+from anova_verify.search.context import Context, Search
+from anova_verify.search.ledger import Evidence
+from anova_verify.search.solve import choose, solve
 
 MAX_SAT_D = 14
 MAX_WITNESS_ENTRIES = 2**22
@@ -41,30 +42,27 @@ def indicator_terms(d: int, zeros: int) -> list[Monomial] | None:
     return [(*mask_monomial(mask), *range(zeros, d)) for mask in range(2**zeros)]
 
 
-def search(question: BallWeight, best: Best) -> Iterator[Finding]:
-    yield from _indicator(question)
-    bound = 2 << question.ball if question.ball < question.d else math.inf
-    yield Finding("lower", bound, {"rule": "reed-muller"})
+def search(question: BallWeight, context: Context) -> None:
+    _submit_indicator(question, context)
+    context.submit("lower", {"rule": "reed-muller"}, context.upper)
 
 
-def search_by_sat(question: BallWeight, best: Best) -> Iterator[Finding]:
+def search_by_sat(question: BallWeight, context: Context) -> None:
     """Ask the solver for anything lighter than the indicator."""
     within("variables for a proof by SAT", question.d, MAX_SAT_D)
-    yield from _indicator(question)
-    bound = int(min(best.upper, 2**question.d + 1))
-    (finding,) = function.search(lighter_than(question, bound), Best())
-    if finding.side == "refuted":
+    _submit_indicator(question, context)
+    bound = int(min(context.upper, 2**question.d + 1))
+    lighter = context.ask(lighter_than(question, bound), function.search).evidence
+    if "refuted" in lighter:
         raise SolverError("the SAT solver reports a null vector lighter than the indicator")
-    yield Finding(
-        "lower", best.upper, {"rule": "no-lighter", "bound": bound, "none": finding.proof}
-    )
+    proof = {"rule": "no-lighter", "bound": bound, "none": lighter["proved"]}
+    context.submit("lower", proof, context.upper)
 
 
 METHODS: dict[str, Search[BallWeight]] = {"auto": search, "sat": search_by_sat}
 
 
-def _indicator(question: BallWeight) -> Iterator[Finding]:
+def _submit_indicator(question: BallWeight, context: Context) -> None:
     if question.ball < question.d:
-        yield Finding(
-            "upper", 2 << question.ball, {"rule": "indicator", "zeros": question.ball + 1}
-        )
+        proof = {"rule": "indicator", "zeros": question.ball + 1}
+        context.submit("upper", proof, 2 << question.ball)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.session import Bound
 from anova_verify.model.answer import Side
-from anova_verify.model.errors import Rejected, SolverError
+from anova_verify.model.errors import GaveUp, Rejected, SolverError
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import GRACE
 from anova_verify.runtime.run import current, tick, using
@@ -65,10 +65,11 @@ class Context:
         return self._ledger.settled
 
     def run(self, search: Search[Any]) -> None:
-        """Call the search, until it returns or has settled the question."""
+        """Have the search settle the question, or raise."""
         try:
             if not self.settled:
                 self.old(search(self._ledger.question, self))
+                raise GaveUp("the search ended with the question open")
         except _Done as done:
             if done.context is not self:
                 raise
@@ -107,12 +108,11 @@ class Context:
         return None
 
     def ask(self, question: Q, search: Search[Q], target: int | None = None) -> Ledger:
-        """The checked proofs for a sub-question, found within this search's turn and limits.
+        """Settle a sub-question, within this search's turn and limits.
 
-        They are not checked again when they appear inside the next proof that is submitted.
+        Its proofs are not checked again when they appear inside the next proof that is submitted.
         """
-        ledger = Ledger(question)
-        Context(ledger, self.work, target).run(search)
+        ledger = checked_proofs(question, search, self.work, target)
         self._ledger.rely_on(ledger)
         return ledger
 
@@ -129,3 +129,10 @@ class Context:
                 finding = findings.throw(error.__cause__)
             else:
                 finding = next(findings, None)
+
+
+def checked_proofs(question: Q, search: Search[Q], work: Work, target: int | None = None) -> Ledger:
+    """Settle a question that gets no answer or file of its own."""
+    ledger = Ledger(question)
+    Context(ledger, work, target).run(search)
+    return ledger

@@ -14,8 +14,11 @@ from anova_verify.model.answer import Answer
 from anova_verify.model.bits import mask_monomial, to_mask, to_strings
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.questions import MAX_FUNCTION_D, NoFunction, Parity, Span
-from anova_verify.search.driver import Best, Evidence, Finding, Options, solve
-from anova_verify.solvers.sat import Model, decide
+from anova_verify.runtime.run import Options
+from anova_verify.search.context import Context
+from anova_verify.search.ledger import Evidence
+from anova_verify.search.solve import solve
+from anova_verify.solvers.sat import Model
 
 
 def search_function(
@@ -60,18 +63,18 @@ def search_function(
     return solve(question, search, witness, **options)
 
 
-def search(question: NoFunction, best: Best) -> Iterator[Finding]:
+def search(question: NoFunction, context: Context) -> None:
     encoding = encode(question)
     if (ball := _sufficient_ball(question)) is not None and encoding.counts:
-        outcome = decide(encoding.formula, lemmas=_lemmas(encoding, question.d, ball))
+        outcome = context.work.decide(encoding.formula, lemmas=_lemmas(encoding, question.d, ball))
     else:
-        outcome = decide(encoding.formula, split=encoding.stages[0][:24].tolist())
+        outcome = context.work.decide(encoding.formula, split=encoding.stages[0][:24].tolist())
     if isinstance(outcome, Model):
         masks = np.flatnonzero(outcome[encoding.coefficients]).tolist()
         terms = list(map(mask_monomial, masks))
-        yield Finding("refuted", None, {"rule": "function", "terms": terms})
+        context.submit("refuted", {"rule": "function", "terms": terms})
     else:
-        yield Finding("proved", None, {"rule": "lrat", "refutation": outcome.proof})
+        context.submit("proved", {"rule": "lrat", "refutation": outcome.proof})
 
 
 def _sufficient_ball(question: NoFunction) -> int | None:

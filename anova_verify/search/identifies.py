@@ -1,7 +1,7 @@
 """Whether given queries tell all members of a family apart, also if some answers are wrong."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from itertools import chain, combinations, islice
 from operator import xor
@@ -15,7 +15,7 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
 from anova_verify.checker.core.rules.identifies import null_question, reliable_points, values
-from anova_verify.checker.replay.pairs import close_pair, pair_work
+from anova_verify.checker.replay.pairs import close_pair
 from anova_verify.checker.theorems.identifies import term_point_count
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import (
@@ -30,18 +30,25 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies
-from anova_verify.runtime.run import tick
+from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball
-from anova_verify.search.driver import Best, Evidence, Finding, Options, choose, follow, solve
+from anova_verify.search.context import Context
 from anova_verify.search.evaluation import some_monomials, spanning_rows
-from anova_verify.search.null_weight import decide, light_vectors
-from anova_verify.search.null_weight import search as null_search
+from anova_verify.search.ledger import Evidence
+from anova_verify.search.null_weight import light_vectors
+from anova_verify.search.null_weight.bounds import improvements
+from anova_verify.search.solve import choose, solve
+from anova_verify.solvers.sat import Model
 
 METHODS = ("auto", "matrix", "sat")
-# Work is in about nanoseconds.
+# The work of comparing all pairs of members: below the first it comes before other arguments.
 QUICK_PAIRS = 10**7
 MOST_PAIRS = 10**11
 MOST_SAMPLED = 2**12
+
+
+def null_weight_search(question: Any, context: Any) -> Any:
+    return improvements(question, context, "auto", context.target, lambda found: found, False)
 
 
 def identifies(
@@ -59,61 +66,56 @@ def identifies(
     choose(method, dict.fromkeys(METHODS))
     d = Identifies(family, (), errors).family.d
     question = Identifies(family, to_strings(as_bits(points, d, "the points")), errors)
-
-    def witness(evidence: Evidence) -> tuple[Polynomial, Polynomial] | None:
-        proof = evidence.get("refuted")
-        return (Polynomial(d, proof["first"]), Polynomial(d, proof["second"])) if proof else None
-
-    return solve(question, partial(search, method=method), witness, method, **options)
+    chosen = partial(search, method=method)
+    return solve(question, chosen, partial(witness, question), method, **options)
 
 
-def search(question: Identifies, best: Best, method: str = "auto") -> Iterator[Finding]:
-    """Try each argument, the cheapest first. Run it with `solve` or `follow`."""
+def witness(question: Identifies, evidence: Evidence) -> tuple[Polynomial, Polynomial] | None:
+    d, proof = question.family.d, evidence.get("refuted")
+    return (Polynomial(d, proof["first"]), Polynomial(d, proof["second"])) if proof else None
+
+
+def search(question: Identifies, context: Context, method: str = "auto") -> None:
+    """Try each argument, the cheapest first. The first that applies ends the search."""
     family, reliable = question.family, reliable_points(question)
     if not family.max_terms:
-        yield _proved("all-pairs")
-        return
+        context.submit("proved", {"rule": "all-pairs"})
     if method == "auto":
-        yield from _by_term_points(family, reliable)
+        _by_term_points(family, context, reliable)
     if method != "matrix":
-        yield from _by_ball(family, reliable, method)
-    yield from _by_unasked_point(question, reliable)
-    yield from _by_sample(question)
+        _by_ball(family, context, reliable, method)
+    _by_unasked_point(question, context, reliable)
+    _by_sample(question, context)
     if method != "sat":
-        yield from _by_matrix(question, reliable)
-    yield from _by_sat(question)
+        _by_matrix(question, context, reliable)
+    _by_sat(question, context)
 
 
-def _proved(rule: str, **fields: object) -> Finding:
-    return Finding("proved", None, {"rule": rule, **fields})
-
-
-def _refuted(family: Family, difference: Iterable[Monomial]) -> Finding:
+def _refute(family: Family, context: Context, difference: Iterable[Monomial]) -> None:
     terms = [list(term) for term in difference]
     first, second = terms[: family.max_terms], terms[family.max_terms :]
-    return Finding("refuted", None, {"rule": "two-members", "first": first, "second": second})
+    context.submit("refuted", {"rule": "two-members", "first": first, "second": second})
 
 
-def _refuted_by_columns(family: Family, columns: Iterable[int]) -> Finding:
-    return _refuted(family, (family.allowed_monomials[j] for j in columns))
+def _refute_by_columns(family: Family, context: Context, columns: Iterable[int]) -> None:
+    _refute(family, context, (family.allowed_monomials[j] for j in columns))
 
 
-def _by_term_points(family: Family, reliable: list[str]) -> Iterator[Finding]:
+def _by_term_points(family: Family, context: Context, reliable: list[str]) -> None:
     for bit in (1, 0) if family.monomials is None else (1,):
         if term_point_count(family, reliable, bit) == family.monomial_count:
-            yield _proved("term-points", bit=bit)
+            context.submit("proved", {"rule": "term-points", "bit": bit})
 
 
-def _by_ball(family: Family, reliable: list[str], method: str) -> Iterator[Finding]:
-    d, terms = family.d, difference_terms(family)
-    radius = min(terms.bit_length() - 1, d)
+def _by_ball(family: Family, context: Context, reliable: list[str], method: str) -> None:
+    d = family.d
+    radius = min(difference_terms(family).bit_length() - 1, d)
     if sum(point.count("0") <= radius for point in reliable) == ball_size(d, radius):
-        for found in follow(BallWeight(d, radius), ball.METHODS[method]):
-            if found.side == "lower" and (found.bound or 0) > terms:
-                yield _proved("contains-ball", ball=radius, weight=found.proof)
+        weight = context.ask(BallWeight(d, radius), ball.METHODS[method]).evidence["lower"]
+        context.submit("proved", {"rule": "contains-ball", "ball": radius, "weight": weight})
 
 
-def _by_unasked_point(question: Identifies, reliable: list[str]) -> Iterator[Finding]:
+def _by_unasked_point(question: Identifies, context: Context, reliable: list[str]) -> None:
     """Try the allowed terms of the indicator of a point that is not asked, or too seldom.
 
     The point with the most ones has the fewest such terms. With all monomials allowed, this
@@ -139,81 +141,71 @@ def _by_unasked_point(question: Identifies, reliable: list[str]) -> Iterator[Fin
         terms = list(filter(set(ones).issubset, family.monomials))
     weight = reduce(xor, values(question, terms, tick)).bit_count()
     if len(terms) <= most and weight <= 2 * question.errors:
-        yield _refuted(family, terms)
+        _refute(family, context, terms)
 
 
-def _by_sample(question: Identifies) -> Iterator[Finding]:
+def _by_sample(question: Identifies, context: Context) -> None:
     """Far more monomials than points: a few of them may hold a difference that vanishes."""
     family, points = question.family, list(dict.fromkeys(question.points[2 * question.errors :]))
     count = len(points) + 1024
     if len(points) <= MOST_SAMPLED and family.monomial_count > 4 * count:
         monomials = some_monomials(family, count)
         matrix = evaluation_matrix(to_array(points, family.d), monomials)
-        for support in light_vectors(matrix, min(difference_terms(family), count) + 1)[:1]:
-            yield _refuted(family, (monomials[j] for j in support))
+        if supports := light_vectors(matrix, min(difference_terms(family), count) + 1):
+            _refute(family, context, (monomials[j] for j in supports[0]))
 
 
-def _by_matrix(question: Identifies, reliable: list[str]) -> Iterator[Finding]:
+def _by_matrix(question: Identifies, context: Context, reliable: list[str]) -> None:
     family = question.family
     if len(reliable) == len(set(question.points)):
-        yield from _by_null_weight(family, reliable)
-        return
-    # A member with more terms than this has too many sub-sums to compare.
-    work = pair_work(question) if family.max_terms < 20 else math.inf
+        context.submit("proved", {"rule": "null-weight", **_separation(family, context, reliable)})
+    work = _pair_work(question)
     if work > QUICK_PAIRS:
-        yield from _by_distance(question)
+        _by_distance(question, context)
     if work <= MOST_PAIRS:
+        context.work.spend(work)
         if pair := close_pair(question, tick):
             first, second = (next(islice(family.members(), i, None)) for i in pair)
-            yield _refuted(family, sorted(set(first) ^ set(second)))
-        else:
-            yield _proved("all-pairs")
+            _refute(family, context, sorted(set(first) ^ set(second)))
+        context.submit("proved", {"rule": "all-pairs"})
 
 
-def _spanning(family: Family, points: Sequence[str]) -> list[str]:
+def _pair_work(question: Identifies) -> float:
+    family = question.family
+    if family.max_terms >= 20:  # One such member has too many sub-sums to compare.
+        return math.inf
+    return (family.size + 4000) * family.size * (len(question.points) // 64 + 1)
+
+
+def _separation(family: Family, context: Context, points: Sequence[str]) -> Proof:
+    """The proof that no two members agree on all these points. Two that do refute the question."""
     rows = spanning_rows(to_array(points, family.d), family.allowed_monomials)
-    return [points[i] for i in rows]
+    spanning, terms = [points[i] for i in rows], difference_terms(family)
+    weight = context.ask(null_question(spanning, family), null_weight_search, target=terms + 1)
+    if weight.upper <= terms:
+        _refute_by_columns(family, context, weight.evidence["upper"]["support"])
+    return {"points": spanning, "weight": weight.evidence["lower"]}
 
 
-def _by_null_weight(family: Family, reliable: list[str]) -> Iterator[Finding]:
-    points = _spanning(family, reliable)
-    return decide(
-        null_question(points, family),
-        difference_terms(family) + 1,
-        lambda proof: _proved("null-weight", points=points, weight=proof),
-        partial(_refuted_by_columns, family),
-    )
-
-
-def _by_distance(question: Identifies) -> Iterator[Finding]:
+def _by_distance(question: Identifies, context: Context) -> None:
     """The members' answers lie in a linear code, and fill it unless the sparsity is limited."""
-    family, terms = question.family, difference_terms(question.family)
-    points = _spanning(family, list(dict.fromkeys(question.points)))
-    independent: Proof = {}
-    for found in follow(null_question(points, family), partial(null_search, at_least=terms + 1)):
-        if found.side == "upper" and len(found.proof["support"]) <= terms:
-            yield _refuted_by_columns(family, found.proof["support"])
-        elif found.side == "lower":
-            independent = found.proof
+    family, enough = question.family, 2 * question.errors + 1
+    separation = _separation(family, context, list(dict.fromkeys(question.points)))
     code = null_question(question.points, family, generator=True)
-    for found in follow(code, partial(null_search, at_least=2 * question.errors + 1)):
-        if found.side == "lower" and (found.bound or 0) > 2 * question.errors:
-            yield _proved(
-                "answer-distance", points=points, weight=independent, distance=found.proof
-            )
-        elif found.side == "upper" and len(found.proof["support"]) <= 2 * question.errors:
-            word = np.isin(np.arange(code.length), found.proof["support"]).astype(np.uint8)
-            solution = gf2.solve(to_array(code.rows, code.length).T, word)
-            if solution is not None and solution.sum() <= terms:
-                yield _refuted_by_columns(family, np.flatnonzero(solution))
+    distance = context.ask(code, null_weight_search, target=enough)
+    if distance.lower >= enough:
+        proof = {"rule": "answer-distance", **separation, "distance": distance.evidence["lower"]}
+        context.submit("proved", proof)
+    word = np.isin(np.arange(code.length), distance.evidence["upper"]["support"]).astype(np.uint8)
+    solution = gf2.solve(to_array(code.rows, code.length).T, word)
+    if solution is not None and solution.sum() <= difference_terms(family):
+        _refute_by_columns(family, context, np.flatnonzero(solution))
 
 
-def _by_sat(question: Identifies) -> Iterator[Finding]:
-    from anova_verify.solvers import sat
-
+def _by_sat(question: Identifies, context: Context) -> None:
     formula, coefficients = light_difference(question, tick)
-    outcome = sat.decide(formula, split=coefficients[:12])
-    if isinstance(outcome, sat.Model):
-        yield _refuted_by_columns(question.family, np.flatnonzero(outcome[coefficients]))
+    outcome = context.work.decide(formula, split=coefficients[:12])
+    if isinstance(outcome, Model):
+        _refute_by_columns(question.family, context, np.flatnonzero(outcome[coefficients]))
     else:
-        yield _proved("difference-lrat", refutation=outcome.proof)
+        context.submit("proved", {"rule": "difference-lrat", "refutation": outcome.proof})

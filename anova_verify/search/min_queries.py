@@ -8,7 +8,8 @@ from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
-from anova_verify.search.driver import Options, choose, solve
+from anova_verify.runtime.run import Options
+from anova_verify.search.solve import choose, solve
 
 
 def min_queries(
@@ -34,10 +35,9 @@ def min_queries(
         points = to_strings(as_bits(allowed, family.d, "the allowed points"))
         question = MinQueries(family, adaptive, points, errors)
     if adaptive:
-        from anova_verify.search.adaptive import METHODS, witness
+        from anova_verify.search.adaptive.methods import METHODS, witness
 
-        strategy: Any = choose(method, METHODS)
-        return solve(question, strategy, witness, method, **options)
+        return solve(question, choose(method, METHODS), witness, method, **options)
     from anova_verify.search.one_shot import methods, quick
 
     search = choose(method, methods.METHODS)

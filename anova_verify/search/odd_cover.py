@@ -1,7 +1,7 @@
 """Odd-covering sets (Lemmas 3 and 4): the largest for a collection, and the worst case."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Unpack
@@ -11,12 +11,14 @@ import numpy as np
 from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, mask_monomial, monomial_mask
-from anova_verify.model.errors import InputError, LimitError, SolverError, Unfinished, within
+from anova_verify.model.errors import InputError, LimitError, OutOfBudget, SolverError, within
 from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
-from anova_verify.runtime.run import tick
+from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball
-from anova_verify.search.driver import Best, Evidence, Finding, Options, choose, follow, solve
-from anova_verify.solvers.sat import Model, decide
+from anova_verify.search.context import Context
+from anova_verify.search.ledger import Evidence
+from anova_verify.search.solve import choose, solve
+from anova_verify.solvers.sat import Model
 
 ILP_EFFORT = 2.0
 # Past this, CP-SAT's presolve is slow to stop, and SAT finds the larger sets alone.
@@ -92,38 +94,37 @@ def _question(sets: Any, d: int) -> OddCover:
     return OddCover(d, sets)
 
 
-def _search(question: OddCover, best: Best) -> Iterator[Finding]:
+def _search(question: OddCover, context: Context) -> None:
     if not question.sets:
-        yield Finding("lower", math.inf, {"rule": "no-sets"})
-        return
-    yield _odd_set(_construct(question))
+        context.submit("lower", {"rule": "no-sets"}, math.inf)
+    _submit_set(context, _construct(question))
     # One omitted element is the least for an even collection, so the ILP has nothing to find.
-    if best.lower < question.d - 1:
-        if isinstance(outcome := _no_larger(question, question.d), Finding):
-            yield outcome
-        with suppress(Unfinished, LimitError):
-            yield from map(_odd_set, _by_ilp(question))
-    while isinstance(outcome := _no_larger(question, int(best.lower)), tuple):
-        if len(outcome) <= best.lower:
-            raise SolverError("the SAT solver's model does not meet its formula")
-        yield _odd_set(outcome)
-    yield outcome
+    if context.lower < question.d - 1:
+        _try_to_exceed(question, context, question.d)
+        with suppress(OutOfBudget, LimitError):
+            _submit_set(context, _by_ilp(question))
+    while True:
+        _try_to_exceed(question, context, int(context.lower))
 
 
-def _odd_set(chosen: Monomial) -> Finding:
-    return Finding("lower", len(chosen), {"rule": "odd-set", "set": chosen})
+def _submit_set(context: Context, chosen: Monomial) -> None:
+    context.submit("lower", {"rule": "odd-set", "set": chosen}, len(chosen))
 
 
-def _no_larger(question: OddCover, size: int) -> Finding | Monomial:
-    """The proof that no odd-covering set has more than `size` elements, or one that has."""
+def _try_to_exceed(question: OddCover, context: Context, size: int) -> None:
+    """Submit an odd-covering set of more than `size` elements, or the proof that there is none."""
     formula, inside = encode(question, size + 1)
-    outcome = decide(formula, split=inside[sorted(set().union(*question.sets))].tolist())
-    if isinstance(outcome, Model):
-        return tuple(np.flatnonzero(outcome[inside]).tolist())
-    return Finding("upper", size, {"rule": "lrat", "bound": size, "refutation": outcome.proof})
+    split = inside[sorted(set().union(*question.sets))].tolist()
+    outcome = context.work.decide(formula, split=split)
+    if not isinstance(outcome, Model):
+        context.submit("upper", {"rule": "lrat", "bound": size, "refutation": outcome.proof}, size)
+    elif outcome[inside].sum() > size:
+        _submit_set(context, tuple(np.flatnonzero(outcome[inside]).tolist()))
+    else:
+        raise SolverError("the SAT solver's model does not meet its formula")
 
 
-def _by_ilp(question: OddCover) -> Iterator[Monomial]:
+def _by_ilp(question: OddCover) -> Monomial:
     from ortools.sat.python.cp_model import CpModel, LinearExpr
 
     from anova_verify.solvers.ilp import optimize
@@ -137,24 +138,20 @@ def _by_ilp(question: OddCover) -> Iterator[Monomial]:
         model.add_min_equality(flag, [1, *(inside[i] for i in elements)])
     model.add(LinearExpr.sum(covered) == 2 * model.new_int_var(0, len(covered) // 2, "") + 1)
     model.maximize(sum(inside))
-    if (solution := optimize(model, ILP_EFFORT)) is not None:
-        yield tuple(np.flatnonzero(solution[: question.d]).tolist())
+    if (solution := optimize(model, ILP_EFFORT)) is None:
+        raise SolverError("CP-SAT reports that a collection has no odd-covering set")
+    return tuple(np.flatnonzero(solution[: question.d]).tolist())
 
 
-def _search_worst(
-    question: WorstOddCover, best: Best, zeros: int, method: str
-) -> Iterator[Finding]:
-    d = question.d
-    for weight in follow(BallWeight(d, zeros), ball.METHODS[method]):
-        if weight.side == "lower":
-            proof = {"rule": "covered-in-ball", "ball": zeros, "weight": weight.proof}
-            yield Finding("lower", d - zeros, proof)
+def _search_worst(question: WorstOddCover, context: Context, zeros: int, method: str) -> None:
+    d, size = question.d, question.d - zeros
+    weight = context.ask(BallWeight(d, zeros), ball.METHODS[method]).evidence["lower"]
+    context.submit("lower", {"rule": "covered-in-ball", "ball": zeros, "weight": weight}, size)
     if method == "auto":
-        yield Finding("upper", d - zeros, {"rule": "indicator", "zeros": zeros})
-        return
+        context.submit("upper", {"rule": "indicator", "zeros": zeros}, size)
     extremal = _question(ball.indicator_terms(d, zeros), d)
-    largest = _no_larger(extremal, d - zeros)
-    if isinstance(largest, tuple):
+    largest = context.ask(extremal, partial(_try_to_exceed, size=size), target=size + 1)
+    if largest.lower > size:
         raise SolverError("the SAT solver reports a second point where an indicator is 1")
-    proof = {"rule": "collection", "sets": extremal.sets, "largest": largest.proof}
-    yield Finding("upper", d - zeros, proof)
+    proof = {"rule": "collection", "sets": extremal.sets, "largest": largest.evidence["upper"]}
+    context.submit("upper", proof, size)

@@ -16,17 +16,18 @@ from anova_verify.search.work import SECOND, Work
 PATIENCE = 10 * SECOND
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Method:
     """`run` is called once in each round, until it returns or meets a limit of its own.
 
     What it wants to carry from one turn to the next, it keeps itself. A method that is not `exact`
-    may improve a bound, but cannot be counted on to end.
+    may improve a bound, but cannot be counted on to end. One that is not `ready` misses the round.
     """
 
     run: Callable[[], object]
     share: float = 1
     exact: bool = True
+    ready: Callable[[], object] = lambda: True
 
 
 def take_turns(
@@ -38,9 +39,9 @@ def take_turns(
     If all methods end, the result is the last limit that one of them met, if any did.
     """
     waiting, longest, reason = list(methods), first, None
-    while waiting:
-        largest = max(method.share for method in waiting)
-        for method in list(waiting):
+    while ready := [method for method in waiting if method.ready()]:
+        largest = max(method.share for method in ready)
+        for method in ready:
             tick()
             try:
                 with work.turn(longest * method.share / largest):

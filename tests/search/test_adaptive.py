@@ -12,7 +12,9 @@ from anova_verify.checker.core.rules.adaptive_members import column, useful_poin
 from anova_verify.checker.core.session import Session
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.adaptive import game
-from anova_verify.search.driver import Best
+from anova_verify.search.context import Context
+from anova_verify.search.ledger import Ledger
+from anova_verify.search.work import Work
 from tests.support.adaptive import all_points, minimax, random_question, value
 
 TABLE = {
@@ -32,8 +34,7 @@ def playing(family, allowed=None):
     question = MinQueries(family, True, allowed)
     points = useful_points(question)
     played = game.Game(question, points, value_table(family, points))
-    while played.low < played.high:
-        played.narrow(Best())
+    played.narrow(Context(Ledger(question), Work()), aim=0.5)
     return question, played
 
 
@@ -75,13 +76,13 @@ def test_the_minimax_alone_proves_both_sides_even_if_it_forgets(memo, monkeypatc
         if expected < min(memo + 5, 20):
             question, played = playing(family, allowed)
             assert played.low == played.high == expected
-            assert Session().upper(question, Field(played.tree().proof)) == expected
-            assert Session().lower(question, Field(played.adversary(0).proof)) == expected
+            assert Session().upper(question, Field(played.tree()[0])) == expected
+            assert Session().lower(question, Field(played.adversary(0)[0])) == expected
 
 
 def test_the_adversary_uses_symmetry_and_disjoint_differences():
     question, played = playing(av.Family(4, sparsity=4))
-    proof = Field(played.adversary(12).proof)
+    proof = Field(played.adversary(12)[0])
     assert Session().lower(question, proof) == 13
     assert proof["sizes"].array().reshape(-1, 3).any(axis=0).all()
 

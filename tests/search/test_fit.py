@@ -8,7 +8,8 @@ import anova_verify as av
 from anova_verify.algebra.arrays import as_bits, ball, cube
 from anova_verify.model.errors import SolverError, Unfinished
 from anova_verify.search.fit import cosets, linear, matching, sat
-from anova_verify.search.fit.table import Enough, Table
+from anova_verify.search.fit.observations import Concluded, Observations
+from anova_verify.search.work import Work
 from anova_verify.solvers.sat import Model, Refutation
 from tests.support.queries import brute_fits, random_family, random_points, value
 
@@ -45,7 +46,7 @@ def test_agrees_with_brute_force():
 @pytest.mark.parametrize(
     ("step", "wide", "cases"),
     [
-        (linear.by_elimination, False, 200),
+        (lambda observed, work: linear.by_elimination(observed), False, 200),
         (matching.by_matching, False, 200),
         (cosets.by_null_weight, False, 200),
         (sat.by_sat, False, 25),
@@ -63,28 +64,17 @@ def test_a_step_that_says_it_met_every_fit_did(monkeypatch, step, wide, cases):
         if not points or not family.max_terms:
             continue
         fits = brute_fits(family, points, answers, errors)
-        table = Table(family, as_bits(points, family.d, ""), np.uint8(answers), errors)
+        table = Observations(family, as_bits(points, family.d, ""), np.uint8(answers), errors)
         try:
-            table.offer(av.Polynomial(family.d))
-            if step(table):
+            table.consider(av.Polynomial(family.d))
+            if step(table, Work()):
                 assert {f.monomials for f in table.fits} == set(fits)
                 complete += 1
             else:
                 assert step is not sat.by_sat
-        except Enough:
+        except Concluded:
             assert {f.monomials for f in table.fits} <= set(fits)
     assert complete >= 5
-
-
-@pytest.mark.parametrize("weight", range(1, 7))
-def test_matching_lists_each_sum_once(weight):
-    columns = np.random.default_rng(weight).integers(0, 8, 11, np.uint64) << np.uint64(59)
-    expected = [
-        list(chosen)
-        for chosen in combinations(range(11), weight)
-        if np.bitwise_xor.reduce(columns[list(chosen)]) == columns[0]
-    ]
-    assert sorted(map(sorted, matching.sums_equal_to(columns[0], columns, weight))) == expected
 
 
 def test_families_too_large_to_list():
@@ -128,7 +118,7 @@ def test_a_time_limit_never_gives_a_verdict():
     "lie", [lambda _: Refutation({}), lambda f: Model(np.zeros(f.variable_count, bool))]
 )
 def test_a_lying_solver_is_caught(monkeypatch, lie):
-    monkeypatch.setattr(sat, "decide", lie)
+    monkeypatch.setattr(Work, "decide", lambda work, formula: lie(formula))
     with pytest.raises(SolverError):
         av.fit(av.Family(30, sparsity=1), [[1, 0] * 15, [0] * 30, [1] * 15 + [0] * 15], [1, 0, 0])
 

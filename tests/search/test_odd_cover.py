@@ -28,7 +28,7 @@ def test_agrees_with_brute_force(seed):
     answer, size = av.odd_cover(sets, d=d), functions.largest_odd_cover(sets, d)
     assert (answer.status, answer.upper, len(answer.witness)) == ("optimal", size, size)
     assert functions.covers(answer.witness, sets)
-    assert [len(chosen) for chosen in odd_cover._by_ilp(answer.question)] == [size]
+    assert len(odd_cover._by_ilp(answer.question)) == size
     assert satisfiable(encode(answer.question, size)[0])
     assert not satisfiable(encode(answer.question, size + 1)[0])
 
@@ -50,7 +50,7 @@ def test_a_wrong_optimum_from_the_ilp_is_not_believed(monkeypatch):
         for sets in (deep_collection(rng, 6) for _ in range(1000))
         if len(odd_cover.construct_odd_cover(sets, 6)) < functions.largest_odd_cover(sets, 6)
     )
-    monkeypatch.setattr(odd_cover, "_by_ilp", lambda q: [odd_cover.construct_odd_cover(sets, 6)])
+    monkeypatch.setattr(odd_cover, "_by_ilp", lambda q: odd_cover.construct_odd_cover(sets, 6))
     assert av.odd_cover(sets, d=6).upper == functions.largest_odd_cover(sets, 6)
 
 

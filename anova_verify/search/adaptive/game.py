@@ -1,23 +1,26 @@
 """The game between learner and adversary on a listed family, played for trees and for proofs."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
-from anova_verify.checker.core.fields import MAX_NUMBERS
+from anova_verify.checker.core.fields import MAX_NUMBERS, Proof
 from anova_verify.checker.core.rules.adaptive_adversary import MAX_STEP_BITS, MAX_STEPS
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, to_array
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.adaptive import minimax as m
-from anova_verify.search.adaptive.symmetry import twin_classes
 from anova_verify.search.adaptive.trees import shared_tree
-from anova_verify.search.driver import Best, Finding
+from anova_verify.search.context import Context
+from anova_verify.search.symmetry import twin_classes
 
 MEMO_ENTRIES = 2**22
 SLICE = 2**25
+# The minimax holds an image of a point in one word.
+MAX_SYMMETRIC_D = 60
 
 
 class Game:
@@ -29,19 +32,20 @@ class Game:
     def __init__(self, question: MinQueries, points: Sequence[str], table: Bits) -> None:
         self._points, self._d = points, question.family.d
         self.low, self.high = 0, min(len(points), len(table) - 1)
-        # The first effort is about enough for a tree that needs no second try.
-        self._slices = 1 + 32 * len(table) * len(points) // SLICE
+        self._tried_to_prove = 0
+        # About enough work for a tree that needs no second try.
+        self.first_turn = max(32 * len(table) * len(points), SLICE // 2)
         # With every monomial allowed, an even split far from the all-ones point is mostly a waste.
         self._in_order = question.family.monomial_count == 1 << self._d
         self._rows = np.zeros((len(table), -(-len(points) // 64) + 1), np.int64)
         self._rows.view(np.uint8)[:, : table.shape[1]] = table
         self._rows[:, -1] = np.arange(len(table))
         self._root_sums = np.empty(len(points) + 1, np.int64)
-        m.add_up(self._rows, 0, len(table), self._root_sums)
+        m.add_up_all.compiled(self._rows, 0, len(table), self._root_sums)
         self._cuts = np.zeros((len(table) - 1, 2), np.int16)
         self._memo = np.zeros((min(MEMO_ENTRIES, 4 << min(len(points), len(table))), 4), np.int64)
 
-        classes = twin_classes(question)
+        classes = twin_classes(question) if self._d <= MAX_SYMMETRIC_D else []
         self._movable = list(chain.from_iterable(classes))
         firsts = [self._movable.index(twins[0]) for twins in classes for _ in twins]
         self._twins = np.array(firsts, np.int64)
@@ -56,40 +60,37 @@ class Game:
         self._proved: dict[int, int] = {}
         self._orders: dict[int, list[int]] = {}
 
-    def round(self, best: Best) -> Iterator[Finding]:
-        """Narrow the interval, then certify what that has gained."""
-        earlier = self.low
-        self.narrow(best)
-        if self.high < best.upper:
-            yield self.tree()
-        if self.low > max(earlier, best.lower) and (proof := self.adversary(int(best.lower))):
-            yield proof
-
-    def narrow(self, best: Best) -> None:
-        """Try the ends and the middle of the interval, with twice the effort of the last time."""
-        self.low, self.high = int(max(self.low, best.lower)), int(min(self.high, best.upper))
-        unsettled: set[int] = set()
-        while budgets := [
-            budget
-            for budget in (self.low, (self.low + self.high) // 2, self.high - 1)
-            if self.low <= budget < self.high and budget not in unsettled
-        ]:
-            pauses = self._play(m.DECIDE, budgets[0])
-            if sum(1 for _ in islice(pauses, self._slices)) == self._slices:
-                unsettled.add(budgets[0])
-            elif self._control[m.RESULT] >= 0:
+    def narrow(self, context: Context, aim: float) -> None:
+        """Decide the budget this far into the open interval, again and again until that closes."""
+        self.low = int(max(self.low, context.lower))
+        self.high = int(min(self.high, context.upper))
+        while self.low < self.high:
+            budget = min(self.low + int(aim * (self.high - self.low)), self.high - 1)
+            for _ in self._play(m.DECIDE, budget):
+                context.work.spend(SLICE)
+            if self._control[m.RESULT] >= 0:
                 self.high = int(self._control[m.RESULT])
             else:
-                self.low = budgets[0] + 1
-        self._slices *= 2
+                self.low = budget + 1
 
-    def tree(self) -> Finding:
+    def certify(self, context: Context) -> None:
+        """Submit what the minimax has gained since the last turn, and wait for more."""
+        if self.high < context.upper:
+            context.submit("upper", *self.tree())
+        if self.low > max(self._tried_to_prove, context.lower):
+            self._tried_to_prove = self.low
+            if strategy := self.adversary(int(context.lower)):
+                context.submit("lower", *strategy)
+        if self.low < self.high:
+            context.work.spend(math.inf)
+
+    def tree(self) -> tuple[Proof, int]:
         """A tree of at most `high` queries."""
         for _ in self._play(m.BUILD, self.high):
             pass
         return shared_tree(self._points, *self._cuts.T)
 
-    def adversary(self, known: int) -> Finding | None:
+    def adversary(self, known: int) -> tuple[Proof, int] | None:
         """A proof of `low`, or of the best bound above `known` that fits the checker's limits."""
         longest = 2 * self.low + 1 + self._d
         most = min(MAX_STEPS, MAX_STEP_BITS // len(self._rows), MAX_NUMBERS // longest)
@@ -112,7 +113,7 @@ class Game:
             "sizes": packed_array(sizes),
             "numbers": packed_array(numbers),
         }
-        return Finding("lower", proved, proof)
+        return proof, proved
 
     def _play(self, mode: int, budget: int) -> Iterator[None]:
         """Play from the root, and pause after each slice of work or reported loss."""
@@ -130,7 +131,7 @@ class Game:
         note = f"{('trying', 'building a tree of', 'refuting')[mode]} {budget} queries"
         while True:
             tick(note)
-            m.play(*stack, *rest)
+            m.play.compiled(*stack, *rest)
             if self._control[m.LEVEL] < 0:
                 return
             yield

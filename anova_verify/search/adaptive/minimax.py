@@ -3,13 +3,13 @@
 A member is a row of words: its values at the points, then its number. A state is a run of rows,
 which a query partitions in place. The search keeps its own stack, so it can stop and go on.
 Hashes stand in for sets. A collision could only spoil a proof, which the checker would reject.
+They overflow on purpose, so these kernels are always compiled.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.intrinsics import popcount
-from anova_verify.algebra.jit import kernel
+from anova_verify.checker.replay.compiled import Kernel, helper, popcount
 
 Array = NDArray[np.int64]
 
@@ -30,14 +30,14 @@ COUNT = 2**25 - 1
 DONE = COUNT
 
 
-@kernel
+@helper
 def mix(value: int) -> int:
     value = (value + 1) * 0x2545F4914F6CDD1D
     value = (value ^ (value >> 29)) * 0x5851F42D4C957F2D
     return value ^ (value >> 32)
 
 
-@kernel
+@helper
 def add_up(rows: Array, start: int, end: int, sums: Array) -> None:
     """The weight of the members with value 1 at each point, and last the weight of all."""
     points = len(sums) - 1
@@ -52,7 +52,10 @@ def add_up(rows: Array, start: int, end: int, sums: Array) -> None:
                 sums[np.uint64(64 * word + bit)] += weight & -(values >> bit & 1)
 
 
-@kernel
+add_up_all = Kernel(add_up)
+
+
+@helper
 def _partition(rows: Array, start: int, end: int, point: int) -> int:
     """Put the members with value 0 first, and return where they end. The loop has no branch."""
     split = start
@@ -64,7 +67,7 @@ def _partition(rows: Array, start: int, end: int, point: int) -> int:
     return split
 
 
-@kernel
+@helper
 def _rank_queries(sums: Array, ranks: Array, left: int, in_order: int) -> tuple[int, int]:
     """Rank the queries by their larger half, unless they go `in_order`.
 
@@ -81,7 +84,7 @@ def _rank_queries(sums: Array, ranks: Array, left: int, in_order: int) -> tuple[
     return splitting, hopeful
 
 
-@kernel
+@helper
 def _next_query(sums: Array, ranks: Array) -> int:
     """Take the first query of least rank, or -1. Those that cut the same halves go with it."""
     least = DONE
@@ -98,7 +101,7 @@ def _next_query(sums: Array, ranks: Array) -> int:
     return best
 
 
-@kernel
+@helper
 def _key(
     sums: Array, twins: Array, bits: Array, labels: Array, order: Array, scratch: Array
 ) -> int:
@@ -134,7 +137,7 @@ def _key(
     return key
 
 
-@kernel
+@helper
 def _entry(memo: Array, key: int) -> int:
     """The key's place in the memo. A new key takes the less valuable of two."""
     place: int = key & (len(memo) - 2)
@@ -150,7 +153,7 @@ def _entry(memo: Array, key: int) -> int:
     return place
 
 
-@kernel
+@helper
 def _disjoint(rows: Array, sums: Array, left: int, picks: Array, words: Array) -> bool:
     """Seek a centre, and more than `left` members that differ from it on disjoint points.
 
@@ -185,7 +188,7 @@ def _disjoint(rows: Array, sums: Array, left: int, picks: Array, words: Array) -
     return True
 
 
-@kernel
+@Kernel
 def play(
     control: Array,
     rows: Array,
@@ -278,7 +281,7 @@ def play(
     control[LEVEL], control[RESULT] = level, result
 
 
-@kernel
+@helper
 def _descend(frames: Array, level: int, answer: int) -> None:
     """Make this level's state the half of the state above that gives `answer`."""
     frames[level, ANSWER] = answer

@@ -4,8 +4,6 @@ Changing a member at one point adds that point's indicator. The best centres tha
 terms that lack fewest variables, out of the first few variables, so those are the ones tried.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,14 +11,14 @@ from anova_verify.algebra.arrays import Indices, ball
 from anova_verify.model.bits import Bits, ball_size, to_strings
 from anova_verify.model.family import Family
 from anova_verify.runtime.run import tick
-from anova_verify.search.driver import Finding
+from anova_verify.search.context import Context
 
 MAX_POINTS = 512
 SHORTLIST = 8
 
 
-def must_ask(family: Family) -> Iterator[Finding]:
-    """The best bound of the rule `must-ask` among the centres tried, if the rule suits."""
+def must_ask(family: Family, context: Context) -> None:
+    """Submit the best bound of the rule `must-ask` among the centres tried, if the rule suits."""
     d, most = family.d, family.max_terms
     if family.monomial_count < 1 << d or ball_size(d, most.bit_length()) > MAX_POINTS:
         return
@@ -49,7 +47,7 @@ def must_ask(family: Family) -> Iterator[Finding]:
         "points": list(to_strings(points[first])),
         "further": list(to_strings(np.delete(points, first, axis=0))) if bound > len(first) else [],
     }
-    yield Finding("lower", bound, proof)
+    context.submit("lower", proof, bound)
 
 
 def _centres(points: Bits, most: int) -> NDArray[np.bool]:

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import pack as pack_bits
+from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits
 from anova_verify.runtime.run import tick
-from anova_verify.search.driver import Finding
 
 ID_BITS = 24
 
 
-def shared_tree(points: Sequence[str], asked: NDArray[Any], heights: NDArray[Any]) -> Finding:
-    """The bound from a tree whose nodes are given from left to right, each equal subtree once.
+def shared_tree(
+    points: Sequence[str], asked: NDArray[Any], heights: NDArray[Any]
+) -> tuple[Proof, int]:
+    """The proof, with each equal subtree once, and the depth of a tree given from left to right.
 
     Node i lies between leaves i and i + 1, asks point `asked[i]`, and is higher than its children.
     """
@@ -41,10 +43,10 @@ def shared_tree(points: Sequence[str], asked: NDArray[Any], heights: NDArray[Any
         "points": [points[i] for i in used.tolist()],
         "nodes": packed_array(rows),
     }
-    return Finding("upper", int(depths[0]), proof)
+    return proof, int(depths[0])
 
 
-def ordered_tree(points: Sequence[str], table: Bits) -> Finding:
+def ordered_tree(points: Sequence[str], table: Bits) -> tuple[Proof, int]:
     """The tree that asks the points in turn, and skips those whose answer is known.
 
     The rows of `table` must be distinct.

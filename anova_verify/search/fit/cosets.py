@@ -3,69 +3,68 @@
 import numpy as np
 
 from anova_verify.algebra import gf2
-from anova_verify.model.answer import Answer
-from anova_verify.model.bits import Bits
-from anova_verify.search.fit.table import Table
-from anova_verify.search.identifies import identifies
-from anova_verify.search.null_weight import null_weight
+from anova_verify.model.bits import Bits, to_strings
+from anova_verify.model.questions import Identifies, NullWeight
+from anova_verify.search import identifies
+from anova_verify.search.context import checked_proofs
+from anova_verify.search.fit.observations import Observations
+from anova_verify.search.identifies import null_weight_search
+from anova_verify.search.work import Work
 
 
-def by_identifying(table: Table) -> bool:
-    """A fit is the only one if the points identify the family."""
-    answer = identifies(table.family, table.points, table.errors)
-    if answer.status == "refuted":
-        first, second = answer.witness
-        table.offer(table.fits[0] + first + second)
-    return answer.status == "proved"
+def by_identifying(observed: Observations, work: Work) -> bool:
+    """The fit in hand is the only one if the points identify the family."""
+    question = Identifies(observed.family, to_strings(observed.points), observed.errors)
+    evidence = checked_proofs(question, identifies.search, work).evidence
+    if members := identifies.witness(question, evidence):
+        observed.consider(observed.fits[0] + members[0] + members[1])
+    return "proved" in evidence
 
 
-def by_null_weight(table: Table) -> bool:
+def by_null_weight(observed: Observations, work: Work) -> bool:
     """Find the wrong answers, or if there are none the terms, as a light vector."""
-    if not table.listable:
+    if not observed.listable:
         return False
-    matrix, answers = table.matrix, table.answers[table.rows]
-    if table.errors:
-        vectors, complete = _light_coset(matrix.T, answers, table.errors)
+    matrix, answers = observed.matrix, observed.answers[observed.rows]
+    if observed.errors:
+        vectors, complete = _light_coset(matrix.T, answers, observed.errors, work)
         solutions = [gf2.solve(matrix, answers ^ wrong) for wrong in vectors]
         complete = complete and (not vectors or gf2.rank(matrix) == matrix.shape[1])
     elif (start := gf2.solve(matrix, answers)) is None:
         return True
     else:
-        vectors, complete = _light_coset(gf2.null_space(matrix), start, table.family.max_terms)
+        most = observed.family.max_terms
+        vectors, complete = _light_coset(gf2.null_space(matrix), start, most, work)
         solutions = list(vectors)
     for solution in solutions:
         if solution is not None:
-            table.offer(table.polynomial(np.flatnonzero(solution)))
+            observed.consider(observed.polynomial(np.flatnonzero(solution)))
     return complete
 
 
-def _light_coset(basis: Bits, start: Bits, most: int) -> tuple[list[Bits], bool]:
+def _light_coset(basis: Bits, start: Bits, most: int, work: Work) -> tuple[list[Bits], bool]:
     """Vectors of `start` + the row space, and whether every one up to weight `most` is there."""
 
     def inside(vector: Bits) -> bool:
         return gf2.solve(basis.T, vector) is not None
 
-    if inside(start):
-        found = np.zeros_like(start)
-    else:
-        answer = null_weight(np.vstack([basis, start]), generator=True, at_least=most + 1)
-        if _above(answer, most):
-            return [], True
-        if not (found := _vector(answer, start)).any() or found.sum() > most or inside(found):
+    found: Bits | None = np.zeros_like(start)
+    if not inside(start):
+        found = _light_vector(np.vstack([basis, start]), most, work)
+        if found is not None and inside(found):
             return [], False
+    if found is None:
+        return [], True
     # Another such vector would be at most this far from the first.
-    reach = int(found.sum()) + most
-    answer = null_weight(basis, generator=True, at_least=reach + 1)
-    if _above(answer, reach):
-        return [found], True
-    return [found, found ^ _vector(answer, start)], False
+    step = _light_vector(basis, int(found.sum()) + most, work)
+    return ([found], True) if step is None else ([found, found ^ step], False)
 
 
-def _above(answer: Answer, weight: int) -> bool:
-    return answer.status == "impossible" or (answer.lower or 0) > weight
-
-
-def _vector(answer: Answer, like: Bits) -> Bits:
-    vector = np.zeros_like(like)
-    vector[list(answer.witness or ())] = 1
-    return vector
+def _light_vector(rows: Bits, most: int, work: Work) -> Bits | None:
+    """A nonzero sum of rows with at most this weight, or None if it is proved that none exists."""
+    length = rows.shape[1]
+    code = NullWeight(length, to_strings(rows), generator=True)
+    weight = checked_proofs(code, null_weight_search, work, target=most + 1)
+    if weight.lower > most:
+        return None
+    return np.isin(np.arange(length), weight.evidence["upper"]["support"]).astype(np.uint8)

@@ -9,42 +9,41 @@ from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.model.bits import MAX_CELLS, Monomial, evaluation_matrix
 from anova_verify.runtime.run import tick
 from anova_verify.search.evaluation import some_monomials
-from anova_verify.search.fit.table import Table
+from anova_verify.search.fit.observations import Observations
 
 MOST_FREE = 10
 
 
-def by_sample(table: Table) -> bool:
+def by_sample(observed: Observations) -> None:
     """With far more monomials than points, a few of them may fit already.
 
     Each point's own monomial, the product of its ones, helps: together those fit any answers.
     """
-    family, count = table.family, len(table.keys) + 1024
+    family, count = observed.family, len(observed.keys) + 1024
     if family.monomial_count > 4 * count and 2 * count**2 <= MAX_CELLS:
-        own = (tuple(np.flatnonzero(point).tolist()) for point in table.points[table.first])
+        own = (tuple(np.flatnonzero(point).tolist()) for point in observed.points[observed.first])
         monomials = {*some_monomials(family, count), *filter(family.allows, own)}
-        _solve(table, table.first, sorted(monomials, key=lambda term: (len(term), term)))
-    return False
+        _solve(observed, observed.first, sorted(monomials, key=lambda term: (len(term), term)))
 
 
-def by_elimination(table: Table) -> bool:
-    if not table.listable:
+def by_elimination(observed: Observations) -> bool:
+    if not observed.listable:
         return False
-    return _solve(table, table.rows, table.family.allowed_monomials) and not table.errors
+    return (
+        _solve(observed, observed.rows, observed.family.allowed_monomials) and not observed.errors
+    )
 
 
-def _solve(table: Table, rows: Indices, monomials: Sequence[Monomial]) -> bool:
-    """Offer solutions for these rows, and tell whether none that fits the table was left out."""
-    target, width = table.majority[table.point_of_row[rows]], len(monomials)
-    matrix = evaluation_matrix(table.points[rows], monomials)
+def _solve(observed: Observations, rows: Indices, monomials: Sequence[Monomial]) -> bool:
+    """Consider solutions for these rows, and tell whether none that fits the table was left out."""
+    target, width = observed.majority[observed.point_of_row[rows]], len(monomials)
+    matrix = evaluation_matrix(observed.points[rows], monomials)
     reduced, pivots = row_reduce(np.column_stack([matrix, target]), tick)
     if width in pivots:
         return True
     # The rows span the others, so all solutions have the same values on the whole table.
-    if (
-        table.misses(table.polynomial(pivots[reduced[:, width] == 1], monomials)).sum()
-        > table.errors
-    ):
+    one = observed.polynomial(pivots[reduced[:, width] == 1], monomials)
+    if observed.misses(one).sum() > observed.errors:
         return True
     free = np.delete(np.arange(width), pivots)
     lightest = free[np.argsort(reduced[:, free].sum(axis=0), kind="stable")[:MOST_FREE]]
@@ -53,5 +52,5 @@ def _solve(table: Table, rows: Indices, monomials: Sequence[Monomial]) -> bool:
     solutions = np.hstack([choices @ reduced[:, lightest].T & 1 ^ reduced[:, width], choices])
     columns, weights = np.concatenate([pivots, lightest]), solutions.sum(axis=1)
     for i in np.argsort(weights, kind="stable")[:2]:
-        table.offer(table.polynomial(columns[solutions[i] == 1], monomials))
+        observed.consider(observed.polynomial(columns[solutions[i] == 1], monomials))
     return len(free) <= MOST_FREE

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -29,13 +29,14 @@ from anova_verify.model.bits import (
     to_array,
     to_strings,
 )
-from anova_verify.model.errors import LimitError, Rejected
+from anova_verify.model.errors import LimitError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries
-from anova_verify.runtime.jobs import local_session
 from anova_verify.search import identifies
-from anova_verify.search.driver import Best, Evidence, Finding, follow
+from anova_verify.search.context import checked_proofs
+from anova_verify.search.driver import Best, Evidence, Finding
 from anova_verify.search.evaluation import spanning_rows
+from anova_verify.search.work import Work
 
 MAX_WITNESS_BITS = MAX_CELLS // 4
 MAX_REDUCED_CELLS = 2**24
@@ -105,14 +106,8 @@ def basis(family: Family, points: Bits) -> Bits:
 def examine(question: MinQueries, points: tuple[str, ...], method: str = "auto") -> Finding:
     """The proof that these points identify the family, or two members that they confuse."""
     asked = Identifies(question.family, points, question.errors)
-    with closing(follow(asked, partial(identifies.search, method=method))) as findings:
-        finding = next(findings)
-        while True:  # That search may conjecture, and learns from the checker's rejection.
-            try:
-                local_session().apply(asked, finding.side, Field(finding.proof))
-                return finding
-            except Rejected as rejection:
-                finding = findings.throw(rejection)
+    evidence = checked_proofs(asked, partial(identifies.search, method=method), Work()).evidence
+    return next(Finding(side, None, proof) for side, proof in evidence.items())
 
 
 def offer(

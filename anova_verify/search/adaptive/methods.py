@@ -1,9 +1,9 @@
-"""The stages of the adaptive search, cheapest first. Only the minimax loads numba."""
+"""The adaptive searches by name: the cheapest bounds first. Only the minimax loads numba."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,15 +14,17 @@ from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tre
 from anova_verify.checker.theorems.adaptive import flats_bound, must_ask_ball_bound
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, monomial_mask, to_string, to_strings
-from anova_verify.model.errors import LimitError, Unfinished
+from anova_verify.model.errors import GaveUp, LimitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.adaptive.must_ask import must_ask
 from anova_verify.search.adaptive.trees import ordered_tree
-from anova_verify.search.driver import Best, Evidence, Finding
+from anova_verify.search.context import Context, Search
+from anova_verify.search.ledger import Evidence
 from anova_verify.search.one_shot.methods import constructed
 from anova_verify.search.one_shot.quick import counted
+from anova_verify.search.portfolio import Method, take_turns
 
 if TYPE_CHECKING:
     from anova_verify.search.adaptive.game import Game
@@ -32,57 +34,74 @@ SMALL_MEMBERS = 2**16
 # Members times points, up to which a tree takes about a second.
 QUICK_VALUES = 2**26
 SAMPLED_POINTS = 2**11
+# The minimax tries both ends of the open interval, and its middle.
+AIMS = 0, 0.5, 1
 
 
-def search(question: MinQueries, best: Best, general: bool = True) -> Iterator[Finding]:
-    """Without `general`, no formula is used but counting."""
-    # The general bounds come once, from the first place that reaches them.
-    formulas = _general_bounds(question, best) if general else iter(())
+def search(question: MinQueries, context: Context, formulas: bool = True) -> None:
+    """Without `formulas`, none is used but counting."""
+
+    @cache
+    def use_formulas() -> None:
+        if formulas:
+            _general_bounds(question, context)
+
     try:
-        yield from _stages(question, best, formulas)
+        _explicit_bounds(question, context, use_formulas)
     except (LimitError, Unfinished):
-        yield from formulas
+        use_formulas()
         raise
 
 
-def _stages(question: MinQueries, best: Best, formulas: Iterator[Finding]) -> Iterator[Finding]:
+def _explicit_bounds(
+    question: MinQueries, context: Context, use_formulas: Callable[[], None]
+) -> None:
+    """Of two equal bounds the first is kept, so the formulas wait while a tree is quick."""
     family = question.family
     small = family.max_terms < SMALL_MEMBERS.bit_length() and family.size <= SMALL_MEMBERS
     if not small:
-        yield from formulas
-    best.old(counted(question, best) if counted.__code__.co_argcount > 1 else counted(question))
-    yield from must_ask(family)
+        use_formulas()
+    context.old(
+        counted(question, context) if counted.__code__.co_argcount > 1 else counted(question)
+    )
+    must_ask(family, context)
     tick("listing the family")
     try:
         points = useful_points(question)
         quick = family.size * len(points) <= QUICK_VALUES
         if not quick:
-            yield from formulas
+            use_formulas()
         table = value_table(family, points)
     except LimitError:
         if small and question.allowed is None:
-            yield from _tree_on_sample(question, best)
+            _tree_on_sample(question, context)
         raise
-    if question.allowed is not None and best.upper == math.inf:
-        yield from _indistinguishable(table)
+    if question.allowed is not None and context.upper == math.inf:
+        _indistinguishable(table, context)
     if quick:
-        yield ordered_tree(points, table)
+        context.submit("upper", *ordered_tree(points, table))
     game = _game(question, points, table)
-    yield from game.round(best)
-    yield from formulas
-    while game.low < min(game.high, best.upper):
-        yield from game.round(best)
-    raise Unfinished("the adversary's strategy is too large for a certificate")
+    methods = [
+        *(Method(partial(game.narrow, context, aim), exact=False) for aim in AIMS),
+        Method(partial(game.certify, context)),
+        Method(use_formulas),
+    ]
+    reason = take_turns(context.work, methods, game.first_turn, growth=2)
+    raise GaveUp(reason or "the adversary's strategy is too large for a certificate")
 
 
-def bounds(question: MinQueries, best: Best) -> Iterator[Finding]:
+def bounds(question: MinQueries, context: Context) -> None:
     """The bounds that list no family."""
-    yield from _general_bounds(question, best)
-    yield from must_ask(question.family)
-    raise Unfinished("the general bounds do not meet")
+    _general_bounds(question, context)
+    must_ask(question.family, context)
+    raise GaveUp("the general bounds do not meet")
 
 
-METHODS = {"auto": search, "bounds": bounds, "search": partial(search, general=False)}
+METHODS: dict[str, Search[MinQueries]] = {
+    "auto": search,
+    "bounds": bounds,
+    "search": partial(search, formulas=False),
+}
 
 
 def witness(evidence: Evidence) -> DecisionTree | None:
@@ -100,26 +119,26 @@ def _game(question: MinQueries, points: Sequence[str], table: Bits) -> "Game":
     return Game(question, points, table)
 
 
-def _general_bounds(question: MinQueries, best: Best) -> Iterator[Finding]:
+def _general_bounds(question: MinQueries, context: Context) -> None:
     family = question.family
     if family.monomial_count == 1 << family.d:
-        yield Finding("lower", must_ask_ball_bound(family), {"rule": "must-ask-ball"})
-    best.old(constructed(question, best))
+        context.submit("lower", {"rule": "must-ask-ball"}, must_ask_ball_bound(family))
+    context.old(constructed(question, context))
     if question.allowed is None:
-        yield Finding("upper", flats_bound(family), {"rule": "flats"})
+        context.submit("upper", {"rule": "flats"}, flats_bound(family))
 
 
-def _indistinguishable(table: Bits) -> Iterator[Finding]:
+def _indistinguishable(table: Bits, context: Context) -> None:
     """Two members with equal rows end the search: the adversary needs one step."""
     order = np.lexsort([np.arange(len(table)), *table.T])
     equal = np.flatnonzero((table[order[1:]] == table[order[:-1]]).all(axis=1))
     if len(equal):
         pair = order[equal[0] : equal[0] + 2]
         steps = {"sizes": packed_array([0, 2, 0]), "numbers": packed_array(pair)}
-        yield Finding("lower", math.inf, {"rule": "adversary", **steps})
+        context.submit("lower", {"rule": "adversary", **steps}, math.inf)
 
 
-def _tree_on_sample(question: MinQueries, best: Best) -> Iterator[Finding]:
+def _tree_on_sample(question: MinQueries, context: Context) -> None:
     """With too many points to list, a tree on some of them still bounds the optimum from above."""
     family = question.family
     count = min(SAMPLED_POINTS, QUICK_VALUES // 4 // family.size)
@@ -128,9 +147,11 @@ def _tree_on_sample(question: MinQueries, best: Best) -> Iterator[Finding]:
         sampled = replace(question, allowed=_sample(family, count))
         points = useful_points(sampled)
         game = _game(sampled, points, value_table(family, points))
-        game.narrow(best)
-        if game.high < best.upper:
-            yield game.tree()
+        for aim in AIMS:
+            with context.work.turn(game.first_turn):
+                game.narrow(context, aim)
+        if game.high < context.upper:
+            context.submit("upper", *game.tree())
 
 
 def _sample(family: Family, count: int) -> tuple[str, ...]:

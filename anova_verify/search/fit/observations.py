@@ -1,0 +1,96 @@
+"""Points with their answers, and the members found so far that fit them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from anova_verify.algebra.arrays import Indices
+from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, evaluation_matrix
+from anova_verify.model.errors import NoFitError
+from anova_verify.model.family import Family
+from anova_verify.search.evaluation import spanning_rows
+
+MAX_COLUMNS = 2**17
+
+
+class Concluded(Exception):
+    """Ends the search: every fit is known, or a second one is."""
+
+
+def _keys(points: Bits) -> NDArray[np.void]:
+    """Each row as one item, for sorting and looking up."""
+    packed = np.ascontiguousarray(np.packbits(points, axis=1))
+    return packed.view(f"V{packed.shape[1]}")[:, 0]
+
+
+class Observations:
+    def __init__(self, family: Family, points: Bits, answers: Bits, errors: int) -> None:
+        self.family, self.points, self.answers, self.errors = family, points, answers, errors
+        self.fits: list[Polynomial] = []
+        # Set by a caller that holds a checked proof that the points identify the family.
+        self.identified = False
+        self.sparse = family.max_terms < family.monomial_count
+        # The work of testing whether one member fits.
+        self.trial_work = 100_000 + 4 * points.size
+        # For each distinct point: its key, its first row, and how often it got each answer.
+        self.keys, self.first, self.point_of_row = np.unique(
+            _keys(points), return_index=True, return_inverse=True
+        )
+        places = 2 * self.point_of_row + answers
+        self.votes = np.bincount(places, minlength=2 * len(self.keys)).reshape(-1, 2)
+        self.majority = self.votes.argmax(axis=1).astype(np.uint8)
+        self.outvoted = int(self.votes.min(axis=1).sum())
+
+    def votes_at(self, points: Bits) -> Indices:
+        """For each of these points, how many rows answer 0 and how many answer 1."""
+        keys = _keys(points)
+        if not len(self.keys):
+            return np.zeros((len(keys), 2), np.intp)
+        places = np.searchsorted(self.keys, keys) % len(self.keys)
+        return np.where((self.keys[places] == keys)[:, None], self.votes[places], 0)
+
+    def no_fit(self) -> NoFitError:
+        despite = f", even with {self.errors} of them wrong" if self.errors else ""
+        return NoFitError(f"the answers fit none of the {self.family}{despite}")
+
+    def misses(self, f: Polynomial) -> Bits:
+        return f(self.points) ^ self.answers
+
+    def consider(self, f: Polynomial) -> bool:
+        """Keep f if it is a member that fits."""
+        if not f.belongs_to(self.family) or self.misses(f).sum() > self.errors:
+            return False
+        if f not in self.fits:
+            self.fits.append(f)
+        if len(self.fits) > 1 or self.identified:
+            raise Concluded
+        return True
+
+    def polynomial(
+        self, columns: ArrayLike, monomials: Sequence[Monomial] | None = None
+    ) -> Polynomial:
+        """The sum of the monomials at these places, by default among the allowed ones."""
+        monomials = self.family.allowed_monomials if monomials is None else monomials
+        return Polynomial(self.family.d, [monomials[j] for j in np.asarray(columns).tolist()])
+
+    @property
+    def listable(self) -> bool:
+        """Whether linear algebra on all the allowed monomials is within reach."""
+        count = self.family.monomial_count
+        rows = len(self.points) if self.errors else min(len(self.keys), 2 * count + 256)
+        return count <= MAX_COLUMNS and count * rows <= MAX_CELLS
+
+    @cached_property
+    def rows(self) -> Indices:
+        """Rows that say all that the table says, given that some sum of allowed terms fits it."""
+        if self.errors:
+            return np.arange(len(self.points))
+        return self.first[spanning_rows(self.points[self.first], self.family.allowed_monomials)]
+
+    @cached_property
+    def matrix(self) -> Bits:
+        """The evaluation matrix of `rows`."""
+        return evaluation_matrix(self.points[self.rows], self.family.allowed_monomials)
