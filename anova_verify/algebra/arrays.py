@@ -1,6 +1,7 @@
 """Bit arrays: a user's rows checked, rows packed into words, and the standard sets of points."""
 
-from collections.abc import Iterable, Iterator, Sized
+import re
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from math import comb
 from typing import Any
 
@@ -14,20 +15,65 @@ from anova_verify.model.errors import InputError, brief, integer, within
 Words = NDArray[np.uint64]
 Indices = NDArray[np.intp]
 
+VARIABLE = re.compile(r"x[_ .]?([0-9]{1,9})", re.IGNORECASE)
+
+
+def variable_columns(
+    names: Sequence[object], d: int | None, first: int | None = None
+) -> list[int] | None:
+    """The column of each variable, or None if no name is a variable's.
+
+    The names count from `first`, which by default is 0 or 1, as they show.
+
+    >>> variable_columns(["id", "X2", "X1"], 2)
+    [2, 1]
+    """
+    matches = (VARIABLE.fullmatch(str(name).strip()) for name in names)
+    found = sorted((int(match[1]), j) for j, match in enumerate(matches) if match)
+    if not found:
+        return None
+    d = d or len(found)
+    first = min(found[0][0], 1) if first is None else first
+    if [i for i, _ in found] != list(range(first, first + d)):
+        raise InputError(
+            f"the header must name each of x{first} to x{first + d - 1} once, but it has "
+            f"{len(found)} variables, from x{found[0][0]} to x{found[-1][0]}"
+        )
+    return [j for _, j in found]
+
+
+def as_matrix(rows: Any, name: str) -> Bits:
+    """As `as_bits`, of any width. A flat list of bits is one row.
+
+    >>> as_matrix([1, 0, 1], "the matrix").tolist()
+    [[1, 0, 1]]
+    """
+    if hasattr(rows, "toarray") and rows.ndim == 1:
+        rows = rows.reshape(1, -1)
+    if not hasattr(rows, "shape"):
+        rows = sequence(name, rows)
+    flat = len(getattr(rows, "shape", [0])) == 1 and len(rows) and _is_bit(next(iter(rows)))
+    return as_bits([rows] if flat else rows, None, name)
+
 
 def as_bits(rows: Any, width: int | None, name: str) -> Bits:
     """An array, nested lists, bit strings or a scipy sparse matrix as an (n, width) uint8 array.
 
-    With no `width`, the first row sets it. The result may share memory with `rows`.
+    With no `width`, the first row sets it. The result may share memory with `rows`. In a data
+    frame of points, columns named x0, x1, … are those variables, wherever they stand.
 
     >>> as_bits(["01", [1, True]], 2, "points").tolist()
     [[0, 1], [1, 1]]
     """
+    if width and hasattr(rows, "columns") and not callable(rows.columns):
+        names = list(rows.columns)
+        if columns := variable_columns(names, width):
+            rows = rows[[names[j] for j in columns]]
     if hasattr(rows, "toarray"):
         within(f"entries in {name}", int(rows.shape[0]) * int(rows.shape[-1]), MAX_CELLS)
         rows = rows.toarray()
     if hasattr(rows, "__array__") and np.ndim(rows) == 2:
-        array = _unmasked(rows, name)
+        array = _plain_array(rows, name)
         if width is not None and array.shape[1] != width:
             raise InputError(f"{name}: each row must be {width} bits, not {array.shape[1]}")
         return _zeros_and_ones(array, name)
@@ -48,7 +94,7 @@ def as_vector(values: Any, length: int | None, name: str) -> Bits:
             raise InputError(f"{name}: entry {place} must be 0 or 1, not {rest[0]!r}")
         array = np.frombuffer(values.encode(), np.uint8) & 1
     elif hasattr(values, "__array__"):
-        array = _unmasked(values, name)
+        array = _plain_array(values, name)
     elif isinstance(values, set | frozenset):
         raise InputError(f"{name} must be a list of bits, not a set")
     else:
@@ -62,14 +108,18 @@ def as_vector(values: Any, length: int | None, name: str) -> Bits:
     return _zeros_and_ones(array, name)
 
 
-def _unmasked(value: Any, name: str) -> NDArray[Any]:
+def _plain_array(value: Any, name: str) -> NDArray[Any]:
     if type(value) is not np.ndarray and np.ma.is_masked(value):
         raise InputError(f"{name} must have no masked entries")
+    # The galois package keeps the field on the array's class.
+    if hasattr(type(value), "characteristic") and type(value).order != 2:
+        raise InputError(f"{name} must be over GF(2), not GF({type(value).order})")
     return np.asarray(value)
 
 
 def _zeros_and_ones(array: NDArray[Any], name: str) -> Bits:
-    if array.dtype == bool or (array.dtype == np.uint8 and array.max(initial=0) <= 1):
+    # A negative integer has high bits set, so one pass finds every entry that is no bit.
+    if array.dtype.kind in "biu" and 0 <= np.bitwise_or.reduce(array, axis=None) <= 1:
         return np.ascontiguousarray(array, np.uint8)
     if array.dtype.kind in "iuf":
         good = (array == 0) | (array == 1)
@@ -109,6 +159,11 @@ def pack_masks(masks: Iterable[int], width: int) -> Words:
 def unpack(words: Words, width: int) -> Bits:
     packed = np.ascontiguousarray(words).view(np.uint8)
     return np.unpackbits(packed, axis=-1, count=width, bitorder="little")
+
+
+def row_keys(words: Words) -> NDArray[np.void]:
+    """Each packed row as one item, for sorting and looking up."""
+    return np.ascontiguousarray(words).view(f"V{8 * words.shape[1]}")[:, 0]
 
 
 def places_of_ones(words: Words) -> Indices:
