@@ -1,49 +1,125 @@
-"""A checked certificate as files for other tools: DIMACS and LRAT, DOT, and LaTeX."""
+"""Checked certificates as one folder for a referee: DIMACS and LRAT, DOT, LaTeX and an index."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from anova_verify.checker.core.cnf import Formula
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.verify import check_text, text_of
-from anova_verify.formats.dimacs import write_dimacs, write_lrat
-from anova_verify.model.answer import Certificate, Statement
-from anova_verify.model.errors import LimitError
-from anova_verify.runtime.jobs import local_session
+from anova_verify.checker.core.session import Session, Shown
+from anova_verify.checker.verify import check_text, read_text
+from anova_verify.checker.wording import basis_words, outcome_words
+from anova_verify.formats import output
+from anova_verify.formats.dimacs import Refutation
+from anova_verify.model.answer import Certificate, Side, Statement
+from anova_verify.model.errors import LimitError, Rejected
+from anova_verify.model.questions import Question
+from anova_verify.runtime.jobs import local_map
+from anova_verify.runtime.run import tick
 from anova_verify.runtime.store import log
 
+INTRODUCTION = """\
+# Certificates for a referee
 
-def export(path: Path, out: Path) -> Iterator[Path]:
-    """Check the certificate, then write its files into `out`, yielding each."""
-    text = text_of(path)
-    session = local_session()
-    refutations: list[tuple[Formula, Field]] = []
-    session.refutation_seen = lambda formula, refutation: refutations.append((formula, refutation))  # type: ignore[method-assign]
+`certificates/` has each certificate. `python -m anova_verify.checker certificates` checks them all,
+with numpy alone. A side's *basis* is `proof` where the checker follows supplied evidence, `theorem`
+where it evaluates a formula that its manual proves, and `replay` where it runs an enumeration.
+
+Each `.cnf` file is a formula that its `.lrat` file refutes, for a checker such as cake_lpr or
+Lean's. That confirms the refutation. It confirms neither that the formula matches its sub-question,
+nor the side's other rules.
+"""
+
+
+@dataclass(frozen=True)
+class Refuted:
+    """A refutation inside the evidence for `side`, and the sub-question whose rule needs it."""
+
+    side: Side
+    purpose: str
+    refutation: Refutation
+
+
+class _Collecting(Session):
+    def __init__(self) -> None:
+        super().__init__(tick, local_map)
+        self.refutations: list[Refuted] = []
+        self.rules: dict[Side, list[str]] = {}
+        self._open: list[tuple[Question, Side, Field]] = []
+
+    def apply(self, question: Question, side: Side, proof: Field) -> Shown:
+        self._open.append((question, side, proof))
+        shown = super().apply(question, side, proof)
+        self._open.pop()
+        if not self._open:
+            self.rules[side] = sorted({rule.name for rule in shown.rules})
+        return shown
+
+    def refutation_seen(self, formula: Formula, refutation: Field) -> None:
+        question, side, proof = self._open[-1]
+        aim = {"proved": "that", "refuted": "it false that"}.get(side, f"the {side} bound on")
+        purpose = f"By the rule {proof['rule'].text()} it proves {aim} {question}."
+        self.refutations.append(Refuted(self._open[0][1], purpose, Refutation(formula, refutation)))
+
+
+def export(paths: Sequence[Path], out: Path) -> Iterator[tuple[Path, list[Path]]]:
+    """Check each certificate, then write its files into `out`. Yields it with those files."""
+    taken: dict[str, int] = {}
+    for path in paths:
+        # The name goes into Markdown, so it keeps plain characters alone.
+        stem = re.sub(r"[^\w.+-]", "_", path.stem)
+        while (count := taken.get(stem.casefold(), 0)) > 0:
+            taken[stem.casefold()], stem = count + 1, f"{stem}_{count + 1}"
+        taken[stem.casefold()] = 1
+        try:
+            files = dict(_files(read_text(path), stem))
+        except Rejected as rejection:
+            raise Rejected(f"{path}: {rejection}") from None
+        written = [output.write(out / name, text) for name, text in files.items()]
+        yield path, [file for file in written if file.parent == out]
+
+
+def write_index(out: Path) -> Path:
+    """The page that says what each certificate in `out` proves, earlier exports included."""
+    sections = [path.read_text("utf-8") for path in sorted(out.glob("certificates/*.md"))]
+    return output.write(output.free_name(out / "README.md"), "\n".join([INTRODUCTION, *sections]))
+
+
+def _files(text: str, stem: str) -> Iterator[tuple[str, str]]:
+    session = _Collecting()
     statement = check_text(text, session)
-    out.mkdir(parents=True, exist_ok=True)
+    yield f"{stem}.tex", latex(statement)
 
-    (target := out / f"{path.stem}.tex").write_text(latex(statement))
-    yield target
-    for number, (formula, proof) in enumerate(refutations, 1):
-        stem = path.stem if len(refutations) == 1 else f"{path.stem}-{number}"
-        with (target := out / f"{stem}.cnf").open("w") as file:
-            write_dimacs(file, formula)
-        yield target
-        with (target := out / f"{stem}.lrat").open("w") as file:
-            write_lrat(file, formula, proof)
-        yield target
+    formulas: dict[Side, list[str]] = {side: [] for side in statement.basis}
+    for number, found in enumerate(session.refutations, 1):
+        name = stem if len(session.refutations) == 1 else f"{stem}-{number}"
+        side = f"For the side `{found.side}` of the question with digest {statement.digest}."
+        yield f"{name}.cnf", found.refutation.dimacs([side, found.purpose])
+        yield f"{name}.lrat", found.refutation.lrat()
+        formulas[found.side].append(f"`{name}.cnf` is for an outside checker. {found.purpose}")
+
     if "decision-tree" in statement.rules:
         from anova_verify.formats.trees import to_dot, tree_graph
 
         try:
-            (target := out / f"{path.stem}.dot").write_text(to_dot(tree_graph(Certificate(text))))
-            yield target
+            yield f"{stem}.dot", to_dot(tree_graph(Certificate(text)))
         except LimitError as limit:
-            log.warning("the tree is not drawn: %s", limit)
+            log.warning(f"the tree is not drawn: {limit}")
+
+    lines = [f"## `{stem}`", "", str(statement), outcome_words(statement), ""]
+    for side, outside in formulas.items():
+        lines.append(f"- `{side}` rests on the rules {', '.join(session.rules[side])}.")
+        lines += (f"  {line}" for line in outside or ["It has nothing for an outside checker."])
+    yield f"certificates/{stem}.json", text
+    yield f"certificates/{stem}.md", "\n".join(lines) + "\n"
 
 
 def latex(statement: Statement) -> str:
     """A paragraph to `\\input`. A statement holds only our words and numbers: no user's text."""
     rules = ", ".join(rf"\texttt{{{rule}}}" for rule in statement.rules)
     sentence = str(statement).replace("GF(2)", r"$\mathrm{GF}(2)$").replace(" x ", r" $\times$ ")
-    return f"{sentence}\nChecked by \\texttt{{anova-verify}} with the rules {rules}.\n"
+    groups = r"\allowbreak ".join(re.findall(".{8}", statement.digest))
+    sentence = sentence.replace(statement.digest, rf"\texttt{{{groups}}}")
+    checked = rf"Checked by \texttt{{anova-verify}} with the rules {rules}"
+    return f"{sentence}\n{checked} ({basis_words(statement)}).\n"

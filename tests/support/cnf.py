@@ -6,6 +6,8 @@ import numpy as np
 from pysat.solvers import Minisat22
 
 from anova_verify.checker.core.cnf import Formula
+from anova_verify.checker.core.fields import Field
+from anova_verify.formats.dimacs import Refutation
 
 
 def formula_of(variables, clauses):
@@ -43,24 +45,26 @@ def pigeonhole(holes):
 
 
 def strictly_refutes(dimacs, lrat):
-    """Text LRAT with RAT steps, as Cruz-Filipe et al. (2017) define it, with no leniency."""
-    header, *lines = dimacs.splitlines()
+    """Text LRAT without RAT steps, as Cruz-Filipe et al. (2017) define it, with no leniency."""
+    header, *lines = (line for line in dimacs.splitlines() if not line.startswith("c "))
     clauses = {i: [int(x) for x in line.split()[:-1]] for i, line in enumerate(lines, 1)}
-    assert header.split()[3] == str(len(clauses))
+    top = max(abs(literal) for clause in clauses.values() for literal in clause)
+    assert header == f"p cnf {top} {len(clauses)}"
     for line in lrat.splitlines():
         number, *rest = map(int, line.split())
         clause, hints = rest[: rest.index(0)], rest[rest.index(0) + 1 : -1]
-        assert number > max(clauses)
+        assert number == len(clauses) + 1
         false = set(clause)
-        if hints and min(hints) > 0:
-            for hint in hints[:-1]:
-                (unit,) = set(clauses[hint]) - false
-                assert -unit not in false
-                false.add(-unit)
-            assert set(clauses[hints[-1]]) <= false
-        else:
-            pivot = clause[0]
-            assert [-i for i, other in clauses.items() if -pivot in other] == hints
-            assert all(any(-x in false for x in clauses[-i] if x != -pivot) for i in hints)
+        for hint in hints[:-1]:
+            (unit,) = set(clauses[hint]) - false
+            assert -unit not in false
+            false.add(-unit)
+        assert set(clauses[hints[-1]]) <= false
         clauses[number] = clause
     return clause == []
+
+
+def export_refutes(formula, proof):
+    """Whether the strict checker accepts what `export` writes for this refutation."""
+    refutation = Refutation(formula, Field(proof))
+    return strictly_refutes(refutation.dimacs(), refutation.lrat())
