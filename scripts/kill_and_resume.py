@@ -65,7 +65,7 @@ def main() -> None:
             if answers([*command, str(out)]) != expected:
                 sys.exit("the resumed table differs")
             av.check(out)
-            if strays := [path.name for path in out.iterdir() if path.suffix != ".json"]:
+            if strays := set(out.iterdir()) - {*out.glob("*.json"), out / ".lock"}:
                 sys.exit(f"files were left over: {strays}")
     print(f"{kills} kills over {tables} tables of {len(expected)} cells: same answers, all checked")
 

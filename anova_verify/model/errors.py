@@ -19,6 +19,9 @@ class LimitError(InputError):
 class Rejected(AnovaVerifyError):
     """A certificate does not prove what it states."""
 
+    # A replay that meets a counterexample keeps it here, and the search is given it.
+    counterexample: object = None
+
 
 class NoFitError(AnovaVerifyError):
     """No member of the family gives these answers."""

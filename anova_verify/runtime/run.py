@@ -1,7 +1,9 @@
 """The limits and resources of the work in hand. They are ambient, and they nest."""
 
+import logging
 import math
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,13 +11,18 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
-from anova_verify.model.answer import Answer
-from anova_verify.model.errors import InputError, Unfinished, brief, integer
+from anova_verify.model.errors import Cancelled, InputError, OutOfTime, brief, integer
+from anova_verify.runtime.cluster import Cluster
 from anova_verify.runtime.progress import Progress
 
+if TYPE_CHECKING:
+    from anova_verify.model.answer import Answer
+
 MAX_JOBS = 1024
+# Seconds past the deadline in which what was found in time may still be checked.
+GRACE = 0.25
 
 
 class Options(TypedDict, total=False):
@@ -33,25 +40,38 @@ class Options(TypedDict, total=False):
     scheduler: str | None
 
 
+@dataclass
+class Resources:
+    """What is slow to start. Nested runs share it, and the outermost closes it."""
+
+    closing: ExitStack = field(default_factory=ExitStack)
+    clusters: dict[str, Cluster] = field(default_factory=dict)
+    # Executors whose processes have nothing to do, by their number of processes.
+    idle: dict[int, Any] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Run:
+    """The options in force. `deadline` is a reading of `time.monotonic`."""
+
     deadline: float = math.inf
     out: Path | None = None
     cores: int | None = None
     scheduler: str | None = None
     # Every answer made inside this run, nested runs included.
-    answers: list[Answer] = field(default_factory=list)
-    # Answers from elsewhere, whose certificates a search checks and then starts from.
-    given: tuple[Answer, ...] = ()
-    # Whether a search that finds its question in `given` stops at that.
-    settle: bool = False
-    # Where the current search keeps its finished pieces.
+    answers: list["Answer"] = field(default_factory=list)
+    # Answers of a worker or an earlier attempt. A search checks their certificates to start from.
+    known: tuple["Answer", ...] = ()
+    # Whether a search that finds its question in `known` stops once it has checked that.
+    check_only: bool = False
+    # The folder where `map_jobs` keeps finished jobs.
+    checkpoints: Path | None = None
+    cancelled: Callable[[], bool] = lambda: False
+    progress: Progress = field(default=Progress(silent=True))
+    resources: Resources | None = None
     pieces: Path | None = None
-    cancelled: Callable[[], bool] = bool
-    progress: Progress | None = None
-    # Worker pools, shared by nested runs and closed by the outermost.
-    pools: dict[object, Any] = field(default_factory=dict)
-    closing: ExitStack | None = None
+    given = property(lambda self: self.known)
+    settle = property(lambda self: self.check_only)
 
     @property
     def remaining(self) -> float:
@@ -65,12 +85,49 @@ class Run:
 
         return int(cpu_count())
 
+    def with_grace(self) -> Self:
+        return replace(self, deadline=self.deadline + GRACE)
+
+    def tick(self, note: str = "") -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTime("the time limit was reached")
+        if self.cancelled():
+            raise Cancelled("the job was cancelled")
+        self.progress.show(note)
+
+
+@dataclass(eq=False)
+class _Block:
+    """An open `running` of the main thread, and the threads that were there before it."""
+
+    run: Run
+    older_threads: list[threading.Thread]
+
 
 _run: ContextVar[Run] = ContextVar("run")
+# A new thread has no context, and Python does not say who started it. So it follows these.
+_main_blocks: list[_Block] = []
 
 
 def current() -> Run:
-    return _run.get(None) or Run()
+    """The run of this context, or else that of the main thread's innermost `running`."""
+    return _run.get(None) or _innermost(_main_blocks)
+
+
+def _innermost(blocks: list[_Block]) -> Run:
+    last = [] if threading.current_thread() is threading.main_thread() else blocks[-1:]
+    return last[0].run if last else Run()
+
+
+def tick(note: str = "") -> None:
+    """Show progress, and raise `OutOfTime` or `Cancelled` to stop. Call it every 0.1 s or so."""
+    current().tick(note)
+
+
+def warn(message: str) -> None:
+    """Log a warning, clear of the progress line."""
+    current().progress.clear()
+    logging.getLogger("anova_verify").warning(message)
 
 
 @contextmanager
@@ -83,47 +140,68 @@ def using(run: Run) -> Iterator[Run]:
 
 
 @contextmanager
-def running(
+def running(**options: Unpack[Options]) -> Iterator[Run]:
+    """Apply `time_limit`, `out`, `jobs` and `scheduler` to every search inside.
+
+    An outer time limit still holds. A block of the main thread also holds in other threads, such
+    as a pool's. Only a thread that is older than the block, and opens its own, starts afresh.
+    """
+    thread = threading.current_thread()
+    around = [block for block in _main_blocks.copy() if thread not in block.older_threads]
+    with ExitStack() as stack:
+        stack.enter_context(using(_run.get(None) or _innermost(around)))
+        run = stack.enter_context(applied(**options))
+        if thread is threading.main_thread():
+            block = _Block(run, threading.enumerate())
+            _main_blocks.append(block)
+            stack.callback(_main_blocks.remove, block)
+        yield run
+
+
+@contextmanager
+def applied(
     *,
     time_limit: float | None = None,
     out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Run]:
-    """Apply these options to every search inside. An outer time limit still holds."""
+    """Apply the options of one call, within the current run. No other thread sees them."""
     outer = current()
-    run = replace(outer, answers=[], scheduler=scheduler or outer.scheduler)
-    if time_limit is not None:
-        if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not time_limit >= 0:
-            raise InputError(f"the time limit must be 0 seconds or more, not {brief(time_limit)}")
-        run = replace(run, deadline=min(run.deadline, time.monotonic() + float(time_limit)))
-    if jobs is not None:
-        run = replace(run, cores=integer("jobs", jobs, 1, MAX_JOBS))
-    if out is not None:
-        if not isinstance(out, str | os.PathLike):
-            raise InputError(f"out must be the path of a folder, not {brief(out)}")
-        run = replace(run, out=Path(out))
-        try:
-            Path(out).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
+    run = replace(
+        outer,
+        deadline=min(outer.deadline, time.monotonic() + _seconds(time_limit)),
+        cores=outer.cores if jobs is None else integer("jobs", jobs, 1, MAX_JOBS),
+        out=outer.out if out is None else _folder(out),
+        scheduler=scheduler or outer.scheduler,
+        answers=[],
+    )
     with ExitStack() as stack:
-        if outer.closing is None:
-            run = replace(run, closing=stack, pools={}, progress=stack.enter_context(Progress()))
-        if scheduler:
-            from anova_verify.runtime.cluster import connect
-
-            connect(run)
+        resources = outer.resources or Resources(stack)
+        if outer.resources is None:
+            run = replace(run, resources=resources, progress=Progress())
+            stack.callback(run.progress.close)
+        if scheduler and scheduler not in resources.clusters:
+            resources.clusters[scheduler] = Cluster(scheduler, run.remaining)
+            resources.closing.callback(resources.clusters[scheduler].close)
         stack.callback(outer.answers.extend, run.answers)
-        yield stack.enter_context(using(run))
+        with using(run):
+            yield run
 
 
-def tick(note: str = "") -> None:
-    """Show progress, and raise `Unfinished` if the work must stop. Call it every 0.3 s or so."""
-    run = current()
-    if time.monotonic() >= run.deadline:
-        raise Unfinished("the time limit was reached")
-    if run.cancelled():
-        raise Unfinished("the job was cancelled")
-    if run.progress:
-        run.progress.show(note)
+def _seconds(time_limit: object) -> float:
+    if time_limit is None:
+        return math.inf
+    if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not time_limit >= 0:
+        raise InputError(f"the time limit must be 0 seconds or more, not {brief(time_limit)}")
+    return float(time_limit)
+
+
+def _folder(out: object) -> Path:
+    if not isinstance(out, str | os.PathLike):
+        raise InputError(f"out must be the path of a folder, not {brief(out)}")
+    try:
+        Path(out).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
+    return Path(out)

@@ -1,1 +1,1 @@
-"""SAT with proofs, ILP, and running jobs under limits. Nothing here is trusted."""
+"""SAT with proofs, ILP and LP, each within a budget of counted work. None is trusted."""

@@ -2,7 +2,8 @@
 
 Standard input: a line of JSON, then the clauses as 32-bit integers, each ended by 0. Standard
 output: the proof in binary LRAT as it grows, then for a model a byte per variable. The exit code is
-10 for a model, 20 for a refutation, and 30 if the conflicts ran out.
+10 for a model, 20 for a refutation, and 30 if the conflicts ran out. The last line of standard
+error is then the number of conflicts.
 """
 
 import json
@@ -18,12 +19,13 @@ _WITH_LEMMAS = {"inprocessing": 0, "lucky": 0, "preprocesslight": 0, "walk": 0}
 
 
 def main() -> int:
-    import pysolvers
-    from pysat.solvers import Cadical300
-
     # Once the parent is gone, the next write of the proof ends this process.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     task = json.loads(sys.stdin.buffer.readline())
+    sys.path[:] = task["path"]
+    import pysolvers
+    from pysat.solvers import Cadical300
+
     numbers = iter(memoryview(sys.stdin.buffer.read()).cast("i"))
     solver = Cadical300()
     solver.configure({"lrat": 1, "binary": 1} | (_WITH_LEMMAS if task["lemmas"] else {}))
@@ -32,11 +34,18 @@ def main() -> int:
     add, handle = pysolvers.cadical300_add_cl, solver.cadical
     while clause := list(takewhile(bool, numbers)):
         add(handle, clause)
-    variables = task["variables"]
-    for name in range(variables + 1, variables + task["lemmas"] + 1):
-        solver.solve(assumptions=[name])
-    solver.conf_budget(task["conflicts"] or -1)
-    satisfiable = solver.solve_limited()
+
+    def spent() -> int:
+        return int(solver.accum_stats()["conflicts"])
+
+    variables, budget = task["variables"], task["conflicts"]
+    lemmas = [[name] for name in range(variables + 1, variables + task["lemmas"] + 1)]
+    for assumptions in [*lemmas, []]:
+        solver.conf_budget(-1 if budget is None else max(budget - spent(), 1))
+        satisfiable = solver.solve_limited(assumptions=assumptions)
+        if satisfiable is None:
+            break
+    print(spent(), file=sys.stderr, flush=True)
     pysolvers.flushpr(trace)
     if satisfiable:
         true = set(solver.get_model())

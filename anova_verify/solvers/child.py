@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from typing import IO, cast
 
-from anova_verify.model.errors import Unfinished
+from anova_verify.model.errors import GaveUp
 from anova_verify.runtime.run import tick
 
 
@@ -33,7 +33,7 @@ def converse(command: Sequence[str], request: bytes, limit: int) -> tuple[int, b
             selector.register(streams[1], selectors.EVENT_READ, output)
             selector.register(streams[2], selectors.EVENT_READ, errors)
             while selector.get_map():
-                for key, _ in selector.select(0.1):
+                for key, _ in selector.select(0.05):
                     if key.data is None:
                         more = bool(unsent := unsent[_send(key.fd, unsent) :])
                     else:
@@ -42,7 +42,7 @@ def converse(command: Sequence[str], request: bytes, limit: int) -> tuple[int, b
                     if not more:
                         cast(IO[bytes], selector.unregister(key.fileobj).fileobj).close()
                 if len(output) > limit:
-                    raise Unfinished(f"the solver's proof passed {limit >> 20:,} MB")
+                    raise GaveUp(f"the solver's proof passed {limit >> 20:,} MB")
                 tick(f"solving, {len(output) >> 20} MB of proof")
             return child.wait(), output, errors.decode(errors="replace").strip().split("\n")[-1]
         finally:

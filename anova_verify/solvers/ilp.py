@@ -14,7 +14,7 @@ from ortools.sat.python import cp_model
 from scipy.sparse import csr_matrix
 
 from anova_verify.model.bits import Bits
-from anova_verify.model.errors import SolverError, Unfinished
+from anova_verify.model.errors import OutOfBudget, SolverError
 from anova_verify.runtime.run import tick
 
 T = TypeVar("T")
@@ -27,8 +27,8 @@ Solution = NDArray[np.int64]
 def optimize(model: cp_model.CpModel, effort: float | None = None) -> Solution | None:
     """The best solution that CP-SAT finds, or None if it believes that there is none.
 
-    `effort` caps its deterministic time, which is roughly in seconds. Unfinished is raised if
-    that ends before any solution, and at the deadline of the run.
+    `effort` caps its deterministic time, which counts work in units of roughly a second. So the
+    result is the same on every run. `OutOfBudget` is raised if that ends before any solution.
     """
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
@@ -39,7 +39,7 @@ def optimize(model: cp_model.CpModel, effort: float | None = None) -> Solution |
     if status == cp_model.INFEASIBLE:
         return None
     if status == cp_model.UNKNOWN:
-        raise Unfinished("CP-SAT reached its limit")
+        raise OutOfBudget("CP-SAT used up its effort")
     if status == cp_model.MODEL_INVALID:
         raise SolverError(f"CP-SAT refused the model: {model.validate()}")
     return np.array(solver.response_proto.solution, np.int64)
@@ -84,7 +84,7 @@ def _watched(solve: Callable[[], T], stop: Callable[[], object]) -> T:
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(solve)
         try:
-            while not wait([future], 0.1).done:
+            while not wait([future], 0.05).done:
                 tick()
         finally:
             # A stop that arrives before the solver has started is lost, so it is repeated.

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import math
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -15,14 +17,16 @@ from anova_verify.checker.core.cnf import Formula
 from anova_verify.checker.core.fields import Numbers, Proof
 from anova_verify.checker.core.lrat import Cube, assume, define
 from anova_verify.checker.writing import packed_array
-from anova_verify.model.errors import Unfinished
-from anova_verify.runtime.jobs import pieces
+from anova_verify.model.errors import OutOfBudget, WorkerLost
+from anova_verify.runtime.jobs import map_jobs
 from anova_verify.solvers import cadical_child
 from anova_verify.solvers.child import converse
 from anova_verify.solvers.trim import trim
 
 COMMAND = (sys.executable, "-P", cadical_child.__file__)
 MAX_PROOF_BYTES = 2**30
+# CaDiCaL takes its limit as a 32-bit integer.
+MAX_CONFLICTS = 2**31
 # A cube that takes more conflicts than this is split on this many more variables.
 CUBE_CONFLICTS = 150_000
 CUBE_DEPTH = 3
@@ -33,6 +37,7 @@ class Model:
     """A solver's word that the formula has this model. The checker tests the witness in it."""
 
     values: NDArray[np.bool_]
+    conflicts: int = 0
 
     def __getitem__(self, literals: ArrayLike) -> NDArray[np.bool_]:
         array = np.asarray(literals, np.int64)
@@ -45,15 +50,7 @@ class Refutation:
     """`proof` is what `checker.lrat.check_refutation` reads."""
 
     proof: Proof
-
-
-@dataclass(frozen=True)
-class _Task:
-    clauses: Numbers
-    variables: int
-    lemmas: int
-    conflicts: int | None
-    split: tuple[int, ...]
+    conflicts: int = 0
 
 
 def decide(
@@ -62,11 +59,11 @@ def decide(
     split: Iterable[int] = (),
     conflicts: int | None = None,
 ) -> Model | Refutation:
-    """Solve the formula, or raise `Unfinished`.
+    """Solve the formula. The result, with the conflicts that it took, is the same on any cores.
 
     `lemmas` are clauses for the solver to prove first, in order. If the formula proves hard, it is
     cut into cubes on the variables of `split`, in order, and those are independent jobs.
-    `conflicts` limits the search of the formula, or of each cube that cannot be split further.
+    `OutOfBudget` is raised once the cubes, counted in order, have used `conflicts` with no verdict.
     """
     clauses, named = formula.flat(), [np.append(lemma, 0) for lemma in lemmas]
     proof: Proof = {}
@@ -75,26 +72,31 @@ def decide(
         clauses = np.concatenate([clauses, define(formula.variable_count, definitions)])
         proof["definitions"] = packed_array(definitions)
     variables = tuple(dict.fromkeys(abs(int(literal)) for literal in split))
-    task = _Task(clauses, formula.variable_count, len(named), conflicts, variables)
-    key = (hashlib.sha256(clauses.data).digest(), conflicts, variables) if variables else None
+    solve = partial(_solve, clauses, formula.variable_count, len(named))
+    digest = hashlib.sha256(clauses.data).digest() if variables else None
+    budget, spent = math.inf if conflicts is None else conflicts, 0
     leaves: dict[Cube, Proof] = {}
     cubes: list[Cube] = [()]
     while cubes:
-        hard = []
-        # Most formulas are settled whole, and those leave no piece behind.
-        kept = key if cubes[0] else None
-        for cube, outcome in pieces(partial(_solve, task), cubes, threads=True, key=kept):
-            if "model" in outcome:
-                return Model(np.frombuffer(bytes.fromhex(outcome["model"]), np.bool_))
-            if "steps" in outcome:
-                leaves[cube] = outcome
-            elif len(cube) < len(variables):
-                hard.append(cube)
-            else:
-                raise Unfinished("the solver used up its conflicts")
-        further = variables[len(cubes[0]) :][:CUBE_DEPTH]
-        cubes = [cube + more for cube in hard for more in product(*((v, -v) for v in further))]
-    return Refutation(proof | _tree(leaves, variables, ()))
+        depth = len(cubes[0])
+        further = variables[depth : depth + CUBE_DEPTH]
+        limit = min(budget - spent, CUBE_CONFLICTS if further else math.inf)
+        # Most formulas are settled whole, and those leave no checkpoint behind.
+        key = (digest, limit) if depth else None
+        unrefuted = list(cubes)
+        with closing(map_jobs(partial(solve, limit), cubes, threads=True, key=key)) as outcomes:
+            for cube, outcome in zip(cubes, outcomes, strict=True):
+                spent += outcome["conflicts"]
+                if "model" in outcome:
+                    return Model(np.frombuffer(bytes.fromhex(outcome["model"]), np.bool_), spent)
+                if "steps" in outcome:
+                    leaves[cube] = {"steps": outcome["steps"]}
+                    unrefuted.remove(cube)
+                if unrefuted and spent >= budget:
+                    raise OutOfBudget("the SAT solver used up its conflicts")
+        signs = list(product(*((variable, -variable) for variable in further)))
+        cubes = [cube + more for cube in unrefuted for more in signs]
+    return Refutation(proof | _tree(leaves, variables, ()), spent)
 
 
 def _tree(leaves: dict[Cube, Proof], split: Sequence[int], cube: Cube) -> Proof:
@@ -108,17 +110,24 @@ def _tree(leaves: dict[Cube, Proof], split: Sequence[int], cube: Cube) -> Proof:
     }
 
 
-def _solve(task: _Task, cube: Cube) -> Proof:
-    """{"steps": …}, {"model": …}, or {} if the conflicts ran out."""
-    clauses = assume(task.clauses, cube)
-    conflicts = CUBE_CONFLICTS if len(cube) < len(task.split) else task.conflicts
-    head = json.dumps({"variables": task.variables, "lemmas": task.lemmas, "conflicts": conflicts})
-    request = head.encode() + b"\n" + clauses.tobytes()
-    code, output, complaint = converse(COMMAND, request, MAX_PROOF_BYTES)
+def _solve(formula: Numbers, variables: int, lemmas: int, limit: float, cube: Cube) -> Proof:
+    """The "conflicts" that it took, with "steps" or a "model" unless they ran out."""
+    clauses = assume(formula, cube)
+    task = {
+        "path": [entry for entry in sys.path if isinstance(entry, str)],
+        "variables": variables,
+        "lemmas": lemmas,
+        "conflicts": int(limit) if limit < MAX_CONFLICTS else None,
+    }
+    request = json.dumps(task).encode() + b"\n" + clauses.tobytes()
+    code, output, last_line = converse(COMMAND, request, MAX_PROOF_BYTES)
+    if code == cadical_child.UNDECIDED and limit < MAX_CONFLICTS:
+        return {"conflicts": limit}
+    outcome: Proof = {"conflicts": int(last_line) if last_line.isdecimal() else 0}
     if code == cadical_child.SATISFIABLE:
-        return {"model": output[-task.variables :].rjust(task.variables, b"\0").hex()}
-    if code == cadical_child.UNSATISFIABLE:
-        return {"steps": packed_array(trim(output, int(np.count_nonzero(clauses == 0))))}
-    if code == cadical_child.UNDECIDED:
-        return {}
-    raise Unfinished(f"the SAT solver died with code {code}. {complaint}".strip())
+        outcome["model"] = output[-variables:].rjust(variables, b"\0").hex()
+    elif code == cadical_child.UNSATISFIABLE:
+        outcome["steps"] = packed_array(trim(output, int(np.count_nonzero(clauses == 0))))
+    else:
+        raise WorkerLost(f"the SAT solver died with code {code}. {last_line}".strip())
+    return outcome

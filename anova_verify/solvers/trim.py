@@ -10,7 +10,7 @@ import numpy as np
 
 from anova_verify.checker.core.fields import MAX_NUMBERS, Numbers
 from anova_verify.checker.core.lrat import MAX_STEPS
-from anova_verify.model.errors import Unfinished
+from anova_verify.model.errors import GaveUp, WorkerLost
 from anova_verify.runtime.run import tick
 
 _ADD = ord("a")
@@ -42,7 +42,7 @@ def trim(proof: bytearray, inputs: int) -> Numbers:
     codes = numbers[first - 1]
     empty = np.flatnonzero(first == middle)
     if not len(empty):
-        raise Unfinished("the solver's proof stops short of the empty clause")
+        raise WorkerLost("the solver's proof stops short of the empty clause")
 
     needed = np.zeros(int(numbers.max()) + 2, bool)
     needed[codes[empty[0]]] = True
@@ -55,7 +55,7 @@ def trim(proof: bytearray, inputs: int) -> Numbers:
     kept = np.flatnonzero(needed[codes])
     first, middle, last = first[kept], middle[kept], last[kept]
     if len(kept) > MAX_STEPS or (last + 1 - first).sum() > MAX_NUMBERS:
-        raise Unfinished("the proof is larger than a certificate may hold")
+        raise GaveUp("the proof is larger than a certificate may hold")
 
     # A clause derived while the input is loading takes an id, so input i is the i-th id left over.
     is_input = np.ones(len(needed) // 2 + 1, bool)

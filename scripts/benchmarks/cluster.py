@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 import anova_verify as av
-from anova_verify.runtime.jobs import each
-from anova_verify.runtime.run import running
 from benchmarks.timing import Row, best_of
 
 
@@ -12,8 +10,8 @@ def table(workers: int, cells: list[tuple[int, int]]) -> float:
     from distributed import LocalCluster
 
     def certify() -> None:
-        with running(scheduler=cluster.scheduler_address):
-            answers = list(each(lambda cell: av.ball_weight(*cell, method="sat"), cells))
+        with av.running(scheduler=cluster.scheduler_address):
+            answers = list(av.each(lambda cell: av.ball_weight(*cell, method="sat"), cells))
         if any(answer.status != "optimal" for answer in answers):
             raise RuntimeError("a cell was left open")
 
@@ -27,6 +25,5 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     cells = [(d, k) for k in reversed(range(d))]
     case = f"every ball at d = {d}, two workers"
     note = "the client checks each certificate on the same cores"
-    yield Row(
-        case, table(2, cells), "one worker", table(1, cells), 1.7 if long else None, note=note
-    )
+    two, one = table(2, cells), table(1, cells)
+    yield Row(case, two, "ours, one worker", one, 1.7 if long else None, note=note, cold=True)

@@ -1,7 +1,7 @@
 """Every feature through the command line and the library, cold and warm, small and large.
 
-Each figure is a new process with no saved certificates. Cold means that no kernel is compiled yet.
-A row's time is the warm command. The library's second call shows the cost without start-up.
+Each figure is a new process with no saved certificates. A row's time is the command once its
+kernels are compiled. The library's second call shows the cost without start-up.
 """
 
 import os
@@ -169,11 +169,11 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
                 shutil.rmtree(folder / "kernels", ignore_errors=True)
                 script = ["-c", LIBRARY.format(setup=case.setup, call=case.call)]
                 program = ["-m", "anova_verify", *case.command.split()] if case.command else script
-                cold = measure(program, folder)[0]
-                warm, peak, _ = min(measure(program, folder) for _ in range(1 if large else 3))
-                notes = [f"cold {seconds(cold)}", f"{peak:,} MB"]
+                compiling = measure(program, folder)[0]
+                elapsed, peak, _ = min(measure(program, folder) for _ in range(1 if large else 3))
+                notes = [f"first run, compiling, {seconds(compiling)}", f"{peak:,} MB"]
                 if case.call:
                     first, again = map(float, measure(script, folder)[2].split())
                     notes.append(f"library {seconds(first)}, then {seconds(again)}")
                 name = case.name if case.command else f"{case.name} (a script)"
-                yield Row(name, warm, seconds_target=case.target, note="; ".join(notes))
+                yield Row(name, elapsed, seconds_target=case.target, note="; ".join(notes), cold=True)
