@@ -84,9 +84,7 @@ def _here(run: Run, cases: dict[int, Case], left_open: LeftOpen) -> _Attempts:
         yield from _share_time(pool, cases, left_open, run.deadline, give_up=float("inf"))
 
 
-def _on_cluster(
-    run: Run, cases: dict[int, Case], left_open: LeftOpen
-) -> _Attempts:
+def _on_cluster(run: Run, cases: dict[int, Case], left_open: LeftOpen) -> _Attempts:
     """The cases that the cluster does not deliver in time get what time is left, here."""
     local, undelivered = replace(run, scheduler=None), dict(cases)
     deadline = time.monotonic() + run.remaining * REMOTE_PART

@@ -176,4 +176,6 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
                     first, again = map(float, measure(script, folder)[2].split())
                     notes.append(f"library {seconds(first)}, then {seconds(again)}")
                 name = case.name if case.command else f"{case.name} (a script)"
-                yield Row(name, elapsed, seconds_target=case.target, note="; ".join(notes), cold=True)
+                yield Row(
+                    name, elapsed, seconds_target=case.target, note="; ".join(notes), cold=True
+                )

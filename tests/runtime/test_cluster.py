@@ -47,7 +47,7 @@ def test_a_lying_worker_is_not_believed(address, caplog):
 
 def test_an_abandoned_job_stops(address, tmp_path):
     with running(scheduler=address):
-        for _ in pieces(workloads.spin, [tmp_path / "stopped", None]):
+        for _ in pieces(workloads.spin, [None, tmp_path / "stopped"]):
             break
     assert workloads.eventually((tmp_path / "stopped").exists)
 

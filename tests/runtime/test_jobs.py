@@ -44,7 +44,7 @@ def test_bad_options(options):
 
 def test_leaving_the_loop_stops_the_other_jobs(tmp_path):
     with running(jobs=2):
-        for _ in pieces(workloads.spin, [tmp_path / "stopped", None], threads=True):
+        for _ in pieces(workloads.spin, [None, tmp_path / "stopped"], threads=True):
             break
     assert (tmp_path / "stopped").exists()
 
