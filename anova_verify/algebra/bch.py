@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, pack_masks, unpack
-from anova_verify.model.bits import Bits
+from anova_verify.model.bits import Bits, monomial_mask
 
 
 class Bch:
@@ -34,7 +34,7 @@ class Bch:
         product = np.ones(1, np.intp)
         for root in self._roots:
             product = np.append(0, product) ^ np.append(self._times(product, powers[root]), 0)
-        modulus = sum(bit << i for i, bit in enumerate(product.tolist()))
+        modulus = monomial_mask(np.flatnonzero(product).tolist())
         return unpack(
             pack_masks(_remainders(modulus, self.length), self.redundancy), self.redundancy
         )

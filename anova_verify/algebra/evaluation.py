@@ -1,14 +1,16 @@
 """Evaluate a sum of monomials at 64 points per machine word.
 
-The terms form a tree of shared factors. A branch whose product is zero at all 64 points is
-skipped, so a plan of points with few ones costs little however many terms there are.
+A large job first arranges the terms in a tree of shared factors. A branch whose product is zero at
+all 64 points is skipped, so points with few ones cost little however many terms there are.
 """
+
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import Indices, word_count
-from anova_verify.algebra.jit import Tiered, read_only
+from anova_verify.algebra.arrays import Indices, Words, places_of_ones, unpack, word_count
+from anova_verify.checker.replay.compiled import Kernel
 from anova_verify.model.bits import Bits
 
 # A row per node, parents first: its variable, its depth, whether a term ends there, and the first
@@ -16,16 +18,70 @@ from anova_verify.model.bits import Bits
 Tree = NDArray[np.int32]
 VARIABLE, DEPTH, ENDS_TERM, PAST = range(4)
 
+# Building the tree and loading numba is repaid only by this many products, at this many points.
+TREE_PRODUCTS = 2**22
+TREE_POINTS = 512
 
-def factor_tree(variables: Indices, ends: Indices) -> Tree:
-    """The tree of terms in the order of their masks; term i is variables[ends[i-1]:ends[i]]."""
-    tree = np.zeros((len(variables) + 1, 4), np.int32)
-    path = np.zeros(int(np.diff(ends, prepend=0).max(initial=0)) + 1, np.intp)
-    return tree[: _grow.sized(6 * len(tree))(variables, ends, tree, path)]
+_PLACE_VALUES = np.array([1, 2, 4, 8, 16, 32, 64, 128], np.uint8)
 
 
-@Tiered
+class Evaluator:
+    """The sum of these distinct packed terms, as a function of checked points."""
+
+    def __init__(self, masks: Words) -> None:
+        self._masks, self._degrees = masks, degrees(masks)
+
+    def __call__(self, points: Bits) -> Bits:
+        columns = _columns(points)
+        if len(points) < TREE_POINTS or self._degrees.sum() * len(columns) < TREE_PRODUCTS:
+            return unpack(self._term_by_term(columns), len(points))
+        products, totals = (
+            np.empty(points.shape[1] + 1, np.uint64),
+            np.empty(len(columns), np.uint64),
+        )
+        _walk.compiled(self._tree, columns, products, totals)
+        return unpack(totals, len(points))
+
+    def _term_by_term(self, columns: Words) -> Words:
+        starts = (self._degrees.cumsum() - self._degrees)[self._degrees > 0]
+        products = np.bitwise_and.reduceat(columns.take(self._variables, axis=1), starts, axis=1)
+        totals: Words = np.bitwise_xor.reduce(products, axis=1)
+        has_constant = len(starts) < len(self._degrees)
+        return ~totals if has_constant else totals
+
+    @cached_property
+    def _variables(self) -> Indices:
+        return places_of_ones(self._masks)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        order = np.lexsort(self._masks.T)
+        variables, ends = places_of_ones(self._masks[order]), self._degrees[order].cumsum()
+        tree = np.zeros((len(variables) + 1, 4), np.int32)
+        path = np.zeros(self._degrees.max(initial=0) + 1, np.intp)
+        return tree[: _grow.compiled(variables, ends, tree, path)]
+
+
+def degrees(masks: Words) -> Indices:
+    counts: Indices = np.bitwise_count(masks).sum(axis=1, dtype=np.intp)
+    return counts
+
+
+def _columns(points: Bits) -> Words:
+    """A row for each 64 points, with a word for each variable.
+
+    This is `pack` along the other axis, where np.packbits is several times slower.
+    """
+    (count, d), blocks = points.shape, word_count(len(points))
+    if count % 64:
+        points = np.concatenate([points, np.zeros((-count % 64, d), np.uint8)])
+    octets = np.einsum("wbid,i->wbd", points.reshape(blocks, 8, 8, d), _PLACE_VALUES)
+    return np.ascontiguousarray(octets.transpose(0, 2, 1)).view(np.uint64).reshape(blocks, d)
+
+
+@Kernel
 def _grow(variables: Indices, ends: Indices, tree: Tree, path: Indices) -> int:
+    """Add the terms in the order of their masks; term i is variables[ends[i-1]:ends[i]]."""
     size, height, start = 1, 0, 0
     for end in ends:
         for depth in range(1, end - start + 1):
@@ -41,33 +97,15 @@ def _grow(variables: Indices, ends: Indices, tree: Tree, path: Indices) -> int:
     return size
 
 
-def evaluate(tree: Tree, points: Bits) -> Bits:
-    values = np.empty(len(points), np.uint8)
-    columns, products = np.empty((2, points.shape[1] + 1), np.uint64)
-    steps = 2 * points.size + 4 * len(tree) * word_count(len(points))
-    _evaluate.sized(steps)(tree, read_only(points), columns, products, values)
-    return values
-
-
-@Tiered
-def _evaluate(
-    tree: Tree, points: Bits, columns: NDArray[np.uint64], products: NDArray[np.uint64], out: Bits
-) -> None:
+@Kernel
+def _walk(tree: Tree, columns: Words, products: Words, totals: Words) -> None:
     products[0] = np.uint64(0xFFFFFFFFFFFFFFFF)
-    for start in range(0, len(points), 64):
-        count = min(64, len(points) - start)
-        for i in range(len(columns)):
-            columns[i] = 0
-        for row in range(count):
-            point = points[start + row]
-            for i in range(len(point)):
-                columns[i] |= np.uint64(point[i]) << np.uint64(row)
+    for block in range(len(columns)):
         total = products[0] if tree[0, ENDS_TERM] else np.uint64(0)
         node = 1
         while node < len(tree):
-            product = products[tree[node, DEPTH] - 1] & columns[tree[node, VARIABLE]]
+            product = products[tree[node, DEPTH] - 1] & columns[block, tree[node, VARIABLE]]
             products[tree[node, DEPTH]] = product
             total ^= product * np.uint64(tree[node, ENDS_TERM])
             node = node + 1 if product else tree[node, PAST]
-        for row in range(count):
-            out[start + row] = (total >> np.uint64(row)) & np.uint64(1)
+        totals[block] = total

@@ -8,8 +8,8 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Indices, Words, as_bits, pack_masks, places_of_ones
-from anova_verify.algebra.evaluation import Tree, evaluate, factor_tree
+from anova_verify.algebra.arrays import Words, as_bits, pack_masks, places_of_ones
+from anova_verify.algebra.evaluation import Evaluator, degrees
 from anova_verify.algebra.transforms import as_table, mobius
 from anova_verify.model.bits import (
     MAX_CELLS,
@@ -86,24 +86,24 @@ class Polynomial:
     @cached_property
     def degree(self) -> int:
         """The size of the largest term; 0 for the zero polynomial."""
-        return int(_degrees(self.masks).max(initial=0))
+        return int(degrees(self.masks).max(initial=0))
 
     @cached_property
     def monomials(self) -> tuple[Monomial, ...]:
         """The terms by degree, then in dictionary order."""
-        degrees = _degrees(self.masks)
+        sizes = degrees(self.masks)
         terms: list[Monomial] = []
-        for degree in sorted(set(degrees.tolist())):
+        for degree in sorted(set(sizes.tolist())):
             if degree == 0:
                 terms.append(())
                 continue
-            columns = places_of_ones(self.masks[degrees == degree]).reshape(-1, degree).T
+            columns = places_of_ones(self.masks[sizes == degree]).reshape(-1, degree).T
             terms += zip(*columns[:, np.lexsort(columns[::-1])].tolist(), strict=True)
         return tuple(terms)
 
     def __call__(self, points: Any) -> Bits:
         """The value at each row of `points`."""
-        return evaluate(self._tree, as_bits(points, self.d, "points"))
+        return self._evaluator(as_bits(points, self.d, "points"))
 
     def belongs_to(self, family: Family) -> bool:
         return (
@@ -159,14 +159,9 @@ class Polynomial:
         return _in_order(self.masks)
 
     @cached_property
-    def _tree(self) -> Tree:
-        return factor_tree(places_of_ones(self._ordered), np.cumsum(_degrees(self._ordered)))
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.masks)
 
 
 def _in_order(masks: Words) -> Words:
     return masks[np.lexsort(masks.T)]
-
-
-def _degrees(masks: Words) -> Indices:
-    degrees: Indices = np.bitwise_count(masks).sum(axis=1, dtype=np.intp)
-    return degrees

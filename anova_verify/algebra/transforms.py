@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Words, as_vector, pack, unpack
-from anova_verify.algebra.jit import Tiered, read_only
+from anova_verify.checker.replay.compiled import Kernel, read_only
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, mask_monomial
 from anova_verify.model.errors import InputError, within
 
@@ -45,7 +45,7 @@ def mobius_packed(words: Words) -> None:
     _mobius.sized(len(words) * (12 + 2 * len(words).bit_length()))(words, blocks)
 
 
-@Tiered
+@Kernel
 def _mobius(words: Words, blocks: Words) -> None:
     this, spare = blocks[0], blocks[1]
     length = len(this)
@@ -91,7 +91,7 @@ def fourier(values: Any) -> NDArray[np.int32]:
     return spectrum
 
 
-@Tiered
+@Kernel
 def _fourier(table: Bits, spectrum: NDArray[np.int32], blocks: NDArray[np.int16]) -> None:
     this, spare = blocks[0], blocks[1]
     length = len(this)

@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 
 from anova_verify.algebra.arrays import Words, as_vector, unpack
+from anova_verify.algebra.integers import Integers, as_integers
+from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import InputError, brief
 
-Oracle = Callable[[Bits], Any]
+Oracle = Callable[[Integers], Any]
 
-BATCH_CELLS = 2**26
+# 8 MB of int64, which stays in the last cache.
+BATCH_CELLS = 2**20
 
 
 class Counted:
-    """A Boolean oracle with its answers checked and its `queries` counted."""
+    """A user's Boolean oracle: it gets integers, its answers are checked, its `queries` counted."""
 
     def __init__(self, oracle: Oracle) -> None:
         if not callable(oracle):
@@ -25,7 +28,9 @@ class Counted:
 
     def __call__(self, points: Bits) -> Bits:
         self.queries += len(points)
-        return as_vector(self._oracle(points), len(points), "the oracle's answers").copy()
+        # A polynomial would only turn the integers back into bits.
+        answers = self._oracle(points if type(self._oracle) is Polynomial else as_integers(points))
+        return as_vector(answers, len(points), "the oracle's answers").copy()
 
 
 def ask(oracle: Callable[[Bits], Bits], points: Words, d: int) -> Bits:

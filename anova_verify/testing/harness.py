@@ -7,8 +7,8 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from anova_verify.algebra.arrays import unpack
-from anova_verify.algebra.bounds import adaptive_upper
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.learners.boolean.adaptive import most_adaptive_queries
 from anova_verify.learners.boolean.plans import plan_size
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
@@ -117,17 +117,15 @@ def examine(
     return Report(tried, small and tried == family.size, most, bound, tuple(notes), failure)
 
 
-def _bound(given: int | Answer | None, question: MinQueries) -> int:
+def _bound(max_queries: int | Answer | None, question: MinQueries) -> int:
     family = question.family
-    if isinstance(given, Answer):
-        if given.question != question or given.upper is None:
-            raise InputError(f"max_queries must bound {question}, but it says: {given}")
-        return given.upper
-    if given is not None:
-        return integer("max_queries", given)
-    if question.adaptive and family.max_terms.bit_count() == 1:
-        return min(plan_size(family), adaptive_upper(family.d, family.max_terms))
-    return plan_size(family)
+    if isinstance(max_queries, Answer):
+        if max_queries.question != question or max_queries.upper is None:
+            raise InputError(f"max_queries must bound {question}, but it says: {max_queries}")
+        return max_queries.upper
+    if max_queries is not None:
+        return integer("max_queries", max_queries)
+    return most_adaptive_queries(family) if question.adaptive else plan_size(family)
 
 
 class _Judge:

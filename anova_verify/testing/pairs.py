@@ -43,7 +43,7 @@ def _pair(family: Family, points: Bits) -> list[Polynomial]:
 
 
 def _rival(family: Family, points: Bits, target: Polynomial) -> list[Polynomial]:
-    from anova_verify.search.fit import fit
+    from anova_verify.search.fit.search import fit
 
     result = fit(family, points, target(points), known=target)
     if result.unique is None:

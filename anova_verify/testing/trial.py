@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from anova_verify.algebra.arrays import Words, as_bits, pack, word_count
+from anova_verify.algebra.integers import Integers, as_integers
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.model.bits import Bits
+from anova_verify.learners.boolean.spot_checks import promising
 from anova_verify.model.errors import InputError, brief
 from anova_verify.model.family import Family
 
-Learner = Callable[[Callable[[Any], Bits], Family], Any]
+Learner = Callable[[Callable[[Any], Integers], Family], Any]
 
 
 class _OverBound(BaseException):
@@ -42,7 +43,7 @@ def run_trial(learner: Learner, family: Family, target: Polynomial, bound: int) 
     batches = [np.empty((0, word_count(family.d)), np.uint64)]
     queries = 0
 
-    def oracle(points: Any) -> Bits:
+    def oracle(points: Any) -> Integers:
         nonlocal queries
         bits = as_bits(points, family.d, "the learner's queries")
         queries += len(bits)
@@ -50,11 +51,12 @@ def run_trial(learner: Learner, family: Family, target: Polynomial, bound: int) 
             raise _OverBound
         if len(bits):
             batches.append(pack(bits))
-        return target(bits)
+        return as_integers(target(bits))
 
     returned, error = None, None
     try:
-        returned = _polynomial(learner(oracle, family), family.d)
+        with promising(family):
+            returned = _polynomial(learner(oracle, family), family.d)
     except _OverBound:
         pass
     except (Exception, SystemExit):

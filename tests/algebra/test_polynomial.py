@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 from sympy.logic.boolalg import anf_coeffs
 
-from anova_verify.algebra import jit, named
+from anova_verify.algebra import evaluation, named
 from anova_verify.algebra.arrays import cube
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import evaluation_matrix, mask_monomial
 from anova_verify.model.errors import InputError, LimitError
 
 
-@pytest.mark.parametrize("steps", [0, 10**18], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("products", [0, 10**18], ids=["by the tree", "term by term"])
 @pytest.mark.parametrize("d", [1, 3, 8, 64, 65, 200])
-def test_values_are_sums_of_products(d, steps, monkeypatch):
-    monkeypatch.setattr(jit, "INTERPRETED_STEPS", steps)
+def test_values_are_sums_of_products(d, products, monkeypatch):
+    monkeypatch.setattr(evaluation, "TREE_PRODUCTS", products)
     draw = random.Random(d)
     terms = [draw.sample(range(d), draw.randint(0, min(d, 5))) for _ in range(60)]
     for density in (0.03, 0.5, 0.95):
-        points = (np.random.default_rng(d).random((130, d)) < density).astype(np.uint8)
+        points = (np.random.default_rng(d).random((530, d)) < density).astype(np.uint8)
         expected = evaluation_matrix(points, terms).sum(axis=1) % 2
         assert np.array_equal(Polynomial(d, terms)(points), expected)
 

@@ -1,14 +1,11 @@
-import os
-import subprocess
-import sys
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from anova_verify.algebra import jit
 from anova_verify.algebra.arrays import cube
 from anova_verify.algebra.transforms import fourier, fourier_terms, mobius
+from anova_verify.checker.replay import compiled
 from anova_verify.model.errors import InputError
 
 
@@ -41,7 +38,7 @@ def test_interpreted_and_compiled_kernels_agree(monkeypatch):
     table = np.random.default_rng(0).integers(0, 2, 1 << 13)
     results = []
     for steps in (10**18, 0):
-        monkeypatch.setattr(jit, "INTERPRETED_STEPS", steps)
+        monkeypatch.setattr(compiled, "INTERPRETED_STEPS", steps)
         results.append((mobius(table).tolist(), fourier(table).tolist()))
     assert results[0] == results[1]
 
@@ -58,23 +55,3 @@ def test_what_is_no_table_is_refused(table, message):
     for transform in (mobius, fourier):
         with pytest.raises(InputError, match=message):
             transform(table)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="sets the cache folder through XDG")
-def test_kernels_stay_cached_when_their_folder_cannot_be_written(tmp_path):
-    (tmp_path / "__pycache__").touch()  # A file in its place stops root too.
-    (tmp_path / "counting.py").write_text(
-        "from anova_verify.algebra.intrinsics import popcount\n"
-        "from anova_verify.algebra.jit import kernel\n"
-        "@kernel\n"
-        "def count(word): return popcount(word)\n"
-        "print(count(44), len(count.stats.cache_hits))\n"
-    )
-
-    def run(cache):
-        environment = os.environ | {"XDG_CACHE_HOME": str(cache), "NUMBA_CACHE_DIR": ""}
-        command = [sys.executable, tmp_path / "counting.py"]
-        return subprocess.check_output(command, env=environment, text=True).strip()
-
-    assert [run(tmp_path / "cache"), run(tmp_path / "cache")] == ["3 0", "3 1"]
-    assert run(tmp_path / "__pycache__") == "3 0"

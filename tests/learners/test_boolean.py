@@ -129,7 +129,7 @@ def test_large_plans_are_asked_in_batches_that_the_oracle_may_overwrite(monkeypa
     ],
 )
 def test_only_extra_queries_notice_this_broken_promise(family, outsider):
-    assert learn(outsider, family) == Polynomial(family.d)
+    assert learn(outsider, family, extra=0) == Polynomial(family.d)
     with pytest.raises(NoFitError, match="extra queries"):
         learn(outsider, family, extra=20_000)
 

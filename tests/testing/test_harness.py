@@ -132,6 +132,28 @@ def test_a_learner_that_adapts_passes_only_as_adaptive():
     assert examine(stops_early, family, 7, adaptive=True).verdict == "passed"
 
 
+def test_learn_keeps_its_checks_where_the_harness_promises_nothing():
+    def linear_first(oracle, family):
+        try:
+            return av.learn(oracle, Family(family.d, degree=1))
+        except av.NoFitError:
+            return av.learn(lambda points: oracle(points), Family(family.d, degree=2))
+
+    report = assert_learns(linear_first, Family(3, degree=2, sparsity=2), 19, adaptive=True)
+    assert report.queries == 4 + 8 + 7
+    assert av.learn(Polynomial(3), Family(3, degree=2, sparsity=2)).checks == 8
+
+
+@pytest.mark.parametrize("d", [12, 70])
+def test_a_learner_may_add_up_its_answers(d):
+    def by_mask(oracle, family):
+        answers = oracle(1 - np.tri(d + 1, d, -1, int) + np.tri(d + 1, d, -2, int))
+        missing = sum(a << i for i, a in enumerate(answers[1:]))
+        return [[i for i in range(d) if not missing >> i & 1]] if answers[0] else []
+
+    assert_learns(by_mask, Family(d, sparsity=1), samples=10)
+
+
 def test_order_and_batches_are_no_adaptation():
     generator = np.random.default_rng(0)
 

@@ -22,12 +22,20 @@ from anova_verify.model.errors import NoFitError, within
 from anova_verify.model.family import Family
 
 
-def learn(oracle: Counted, family: Family) -> Polynomial:
+def most_adaptive_queries(family: Family) -> int:
+    """The most that `learn_adaptively` asks."""
+    if family.max_terms.bit_count() != 1:
+        return plans.plan_size(family)
+    return min(plans.plan_size(family), adaptive_upper(family.d, family.max_terms))
+
+
+def learn_adaptively(oracle: Counted, family: Family) -> Polynomial:
     """The member behind the oracle, in no more queries than the one-shot plan has."""
     d, terms = family.d, family.max_terms
-    if terms.bit_count() != 1 or adaptive_upper(d, terms) >= plans.plan_size(family):
-        return plans.decode(family, ask(oracle, plans.packed_plan(family), d))
-    within("adaptive queries", adaptive_upper(d, terms), plans.most_queries(d))
+    most = most_adaptive_queries(family)
+    if most == plans.plan_size(family):
+        return plans.learn_in_one_shot(oracle, family)
+    within("adaptive queries", most, plans.most_queries(d))
     points = sparse.points(d, terms - 1)
     answers = ask(oracle, points, d)
     if not answers.any():

@@ -13,10 +13,11 @@ from anova_verify.checker.core.rules.adaptive_members import value_table
 from anova_verify.checker.core.rules.adaptive_tree import answer_weight, read_tree, replay
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import Source, check_text, text_of
+from anova_verify.learners.boolean.plans import no_fit
 from anova_verify.learners.oracle import Counted, Oracle
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, to_array
-from anova_verify.model.errors import InputError, NoFitError
+from anova_verify.model.errors import InputError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 
@@ -53,7 +54,7 @@ class TreeLearner:
         paths, order = self._paths
         member = order.take(paths.searchsorted(np.uint64(path), sorter=order), mode="clip")
         if node or paths[member] != path:
-            raise NoFitError(f"the answers fit none of the {self.family}")
+            raise no_fit(self.family)
         return _member(self.family, int(member))
 
     @cached_property

@@ -9,9 +9,11 @@ degree × sparsity × ⌈log₂(d + 1)⌉.
 import numpy as np
 
 from anova_verify.algebra import gf2
-from anova_verify.algebra.arrays import Words, extensions, pack, places_of_ones
+from anova_verify.algebra.arrays import Words, pack, places_of_ones, row_keys
 from anova_verify.algebra.bch import Bch
+from anova_verify.algebra.evaluation import degrees
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.subset_sums import over_subsets
 from anova_verify.learners.boolean import low_degree
 from anova_verify.learners.oracle import ask
 from anova_verify.model.bits import Bits
@@ -25,13 +27,13 @@ def points(code: Bch, degree: int) -> Words:
 def decode(code: Bch, degree: int, answers: Bits) -> Polynomial:
     """The one polynomial in at most `code.weight` variables with these answers at `points`."""
     d, asked = code.length, points(code, degree)
-    found = Polynomial(d)
+    found, misses = Polynomial(d), answers
     # A lower degree's points come first. Each round takes away the terms of the highest degree.
     for top in range(degree, 0, -1):
-        rest = low_degree.decode(code.redundancy, degree, answers ^ ask(found, asked, d))
+        rest = low_degree.decode(code.redundancy, degree, misses)
         if rest.degree == top:
-            found += _top_terms(code, rest)
-    misses = answers ^ ask(found, asked, d)
+            terms = _top_terms(code, rest)
+            found, misses = found + terms, misses ^ ask(terms, asked, d)
     if misses.any() and not misses.all():
         raise NoFitError(f"no polynomial in at most {code.weight} variables gives these answers")
     return found + Polynomial(d, [()] if misses.any() else [])
@@ -60,10 +62,10 @@ def _forms(image: Polynomial) -> Bits:
     variables is in some sum.
     """
     r, top = image.d, image.degree
-    terms = image.masks[np.bitwise_count(image.masks).sum(axis=1) == top]
+    terms = image.masks[degrees(image.masks) == top]
     kept = places_of_ones(terms)
     dropped = terms.repeat(top, axis=0) ^ pack(np.eye(r, dtype=np.uint8))[kept]
-    distinct, which = np.unique(dropped.view(f"V{dropped[0].nbytes}")[:, 0], return_inverse=True)
+    distinct, which = np.unique(row_keys(dropped), return_inverse=True)
     forms = np.zeros((len(distinct), r), np.uint8)
     forms[which, kept] = 1
     return gf2.row_reduce(forms)[0]
@@ -71,7 +73,4 @@ def _forms(image: Polynomial) -> Bits:
 
 def _sums(rows: Words, k: int) -> Words:
     """The sums of at most k of these rows, in the order of `low_degree.points`."""
-    levels = [np.zeros((1, rows.shape[1]), np.uint64)]
-    for rest, last in extensions(len(rows), k):
-        levels.append(levels[-1][rest] ^ rows[last])
-    return np.concatenate(levels)
+    return np.concatenate(over_subsets(rows, k))

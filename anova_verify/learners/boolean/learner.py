@@ -1,68 +1,66 @@
-"""Learn any family exactly."""
+"""Learn a member of any family exactly, and test the result."""
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, pack
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean.adaptive import learn as learn_adaptively
-from anova_verify.learners.boolean.plans import (
-    decode,
-    most_queries,
-    no_fit,
-    packed_plan,
-    require_family,
-)
+from anova_verify.learners.boolean import plans, spot_checks
+from anova_verify.learners.boolean.adaptive import learn_adaptively
 from anova_verify.learners.oracle import Counted, Oracle, ask
 from anova_verify.model.errors import InputError, NoFitError, brief, integer, within
 from anova_verify.model.family import Family
 
 
 class Learned(Polynomial):
-    """A polynomial, with the number of `queries` that `learn` asked to find it."""
+    """A polynomial, with the numbers of `queries` that found it and of `checks` that tested it."""
 
     queries: int
+    checks: int
 
 
 def learn(
-    oracle: Oracle, family: Family, adaptive: bool = False, *, extra: int = 0, seed: int = 0
+    oracle: Oracle,
+    family: Family,
+    adaptive: bool = False,
+    *,
+    extra: int | None = None,
+    seed: int = 0,
 ) -> Learned:
     """The member that the oracle computes. Raises NoFitError if no member gives its answers.
 
-    A minimal plan cannot always notice an oracle outside the family: it may agree with a member
-    on every query. `extra` more queries, drawn at random from `seed`, test the result.
+    An oracle outside the family may agree with a member on a whole plan. So the result is tested
+    at further points, drawn from `seed`: `extra` of them, or by default at least 256.
 
     >>> f = Polynomial(100, [(3, 70), (99,)])
     >>> found = learn(f, Family(100, degree=2, sparsity=2))
-    >>> found == f, found.queries
-    (True, 407)
+    >>> found == f, found.queries, found.checks
+    (True, 407, 256)
     """
     counted = Counted(oracle)
-    require_family(family)
-    within("extra queries", integer("extra", extra), most_queries(family.d))
+    plans.require_family(family)
+    if extra is not None:
+        within("extra queries", integer("extra", extra), plans.most_queries(family.d))
     seed = integer("seed", seed)
     if not isinstance(adaptive, bool):
         raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
-    if adaptive:
-        found = learn_adaptively(counted, family)
-    else:
-        found = decode(family, ask(counted, packed_plan(family), family.d))
-    if extra:
-        points = _random_points(np.random.default_rng(seed), extra, family.d)
-        if wrong := np.count_nonzero(ask(counted, points, family.d) ^ ask(found, points, family.d)):
-            raise NoFitError(
-                f"{no_fit(family)}: the only candidate is wrong at {wrong:,} of the "
-                f"{extra:,} extra queries"
-            )
+
+    found = (learn_adaptively if adaptive else plans.learn_in_one_shot)(counted, family)
+    queries = counted.queries
+    if extra != 0:
+        _check(counted, found, family, extra, seed)
     learned = Learned.from_masks(family.d, found.masks)
-    vars(learned).update(queries=counted.queries)
+    vars(learned).update(queries=queries, checks=counted.queries - queries)
     return learned
 
 
-def _random_points(generator: np.random.Generator, count: int, d: int) -> Words:
-    """Half are uniform. The others have fewer zeros, since long terms vanish at most points."""
-    halvings = np.maximum(1, generator.integers(-d.bit_length(), d.bit_length() + 1, count))
-    zeros = np.tile(pack(np.ones(d, np.uint8)), (count, 1))
-    for done in range(halvings.max()):
-        rows = np.flatnonzero(halvings > done)
-        zeros[rows] &= generator.integers(0, 2**64, (len(rows), zeros.shape[1]), np.uint64)
-    return ~zeros
+def _check(
+    oracle: Counted, found: Polynomial, family: Family, extra: int | None, seed: int
+) -> None:
+    if extra is None:
+        points = spot_checks.default_points(found, family, oracle.queries, seed)
+    else:
+        points = spot_checks.random_points(found, extra, seed)
+    if wrong := np.count_nonzero(ask(oracle, points, family.d) ^ ask(found, points, family.d)):
+        raise NoFitError(
+            f"{plans.no_fit(family)}: the only candidate is wrong at {wrong:,} of the "
+            f"{len(points):,} extra queries. Allow a higher degree or more terms"
+        )

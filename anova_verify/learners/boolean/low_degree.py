@@ -16,13 +16,17 @@ def points(d: int, degree: int) -> Words:
     return np.concatenate(subsets(d, degree))
 
 
-def decode(d: int, degree: int, answers: Bits) -> Polynomial:
-    """The one polynomial of at most this degree with these answers at `points`."""
-    coefficients = np.concatenate(subset_sums(d, degree, answers))
-    return Polynomial.from_masks(d, points(d, degree).compress(coefficients, axis=0))
+def decode(d: int, degree: int, answers: Bits, asked: Words | None = None) -> Polynomial:
+    """The one polynomial of at most this degree with these answers at `points`.
+
+    A caller that has those points passes them as `asked`.
+    """
+    coefficients = np.concatenate(ball_mobius(d, degree, answers))
+    masks = points(d, degree) if asked is None else asked
+    return Polynomial.from_masks(d, masks.compress(coefficients, axis=0))
 
 
-def subset_sums(d: int, k: int, values: Bits) -> list[Bits]:
+def ball_mobius(d: int, k: int, values: Bits) -> list[Bits]:
     """The Möbius transform on the sets of at most k variables: an array for each size.
 
     After stage t, a set holds the sum over every way to drop some of its first t variables. So

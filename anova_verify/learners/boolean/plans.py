@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from anova_verify.algebra.arrays import Words, as_vector, unpack, word_count
 from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.bounds import low_degree_queries, sparse_queries
+from anova_verify.algebra.integers import Widening
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
+from anova_verify.learners.oracle import Counted, ask
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, NoFitError, brief, within
 from anova_verify.model.family import Family
@@ -40,19 +42,24 @@ def plan(family: Family) -> Bits:
     """
     scheme = _affordable(family)
     within("queries in a plan held as one array", scheme.size, MAX_CELLS // family.d)
-    return unpack(scheme.points(), family.d)
+    points: Bits = unpack(scheme.points(), family.d).view(Widening)
+    return points
 
 
-def packed_plan(family: Family) -> Words:
-    return _affordable(family).points()
+def learn_in_one_shot(oracle: Counted, family: Family) -> Polynomial:
+    scheme = _affordable(family)
+    return _member(family, scheme, ask(oracle, scheme.points(), family.d))
 
 
 def decode(family: Family, answers: Any) -> Polynomial:
     """The member with these answers at the rows of `plan(family)`, or NoFitError."""
     scheme = _affordable(family)
-    bits = as_vector(answers, scheme.size, "the answers")
+    return _member(family, scheme, as_vector(answers, scheme.size, "the answers"))
+
+
+def _member(family: Family, scheme: _Scheme, answers: Bits) -> Polynomial:
     try:
-        found = scheme.decode(bits)
+        found = scheme.decode(answers)
     except NoFitError:
         raise no_fit(family) from None
     if not found.belongs_to(family):
@@ -84,7 +91,10 @@ def _smallest(family: Family) -> _Scheme:
     if terms == 0:
         return scheme(0, listed, d, ())
     if family.monomials is None:
-        schemes = [scheme(low_degree_queries(d, degree), low_degree, d, degree)]
+        # These points are also the terms, so they are built once for both uses.
+        points = cache(partial(low_degree.points, d, degree))
+        size = low_degree_queries(d, degree)
+        schemes = [_Scheme(size, points, lambda bits: low_degree.decode(d, degree, bits, points()))]
     else:
         schemes = [scheme(len(family.monomials), listed, d, family.monomials)]
     schemes.append(scheme(sparse_queries(d, terms), sparse, d, terms))

@@ -8,11 +8,10 @@ The recursion has at most 2^k A(d, k) ≤ 2 × sparsity × queries steps, and mo
 
 from math import comb
 
-import numpy as np
-
 from anova_verify.algebra.arrays import Words, pack_masks
 from anova_verify.algebra.bounds import sparse_ball
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.checker.core.linear import masks
 from anova_verify.learners.boolean import low_degree
 from anova_verify.model.bits import Bits, mask_monomial
 from anova_verify.model.errors import NoFitError
@@ -29,8 +28,8 @@ def points(d: int, sparsity: int) -> Words:
 def decode(d: int, sparsity: int, answers: Bits) -> Polynomial:
     """The one polynomial of at most `sparsity` terms with these answers at `points`."""
     # Inclusion-exclusion, as in the thesis's (2.8), turns the answers into the syndrome.
-    levels = low_degree.subset_sums(d, sparse_ball(sparsity), answers)
-    syndrome = [int.from_bytes(np.packbits(bits, bitorder="little"), "little") for bits in levels]
+    levels = low_degree.ball_mobius(d, sparse_ball(sparsity), answers)
+    syndrome = [masks(bits[None])[0] for bits in levels]
     terms = _terms(d, syndrome, sparsity)
     if terms is None:
         raise NoFitError(f"no polynomial with at most {sparsity} terms gives these answers")
