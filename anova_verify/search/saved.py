@@ -61,21 +61,23 @@ class CertificateFile:
             store.log.warning(message, self.path, rejection, aside.name)
             self.path.replace(aside)
         except Unfinished as limit:
-            states = _stated(Field.parse(text)["answer"])
+            states = _stated(Field.parse(text)["answer"].value)
             raise type(limit)(
                 f"{limit} before {self.path} was checked again; that file states {states}, "
                 "and is kept"
             ) from None
 
 
-def _stated(answer: Field) -> str:
+def _stated(answer: object) -> str:
     """An answer that has not been checked, in words."""
-    lower, upper = (answer.get(side) for side in ("lower", "upper"))
-    if not (lower and upper) or lower.value is None:
-        return f"the status {answer['status'].value!r}"
-    if upper.value is None:
-        return f"at least {lower.value!r}"
-    return f"from {lower.value!r} to {upper.value!r}"
+    match answer:
+        case {"lower": int(lower), "upper": int(upper)}:
+            return f"from {lower} to {upper}"
+        case {"lower": int(lower)}:
+            return f"at least {lower}"
+        case {"status": "proved" | "refuted" | "impossible" as status}:
+            return f"the status {status!r}"
+    return "no answer"
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

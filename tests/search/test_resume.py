@@ -6,16 +6,17 @@ import os
 import pytest
 
 import anova_verify as av
-from anova_verify.model.errors import SolverError
+from anova_verify.model.errors import OutOfTime, SolverError
 from anova_verify.model.questions import BallWeight
-from anova_verify.search.driver import Finding, solve
+from anova_verify.search.ledger import Ledger
+from anova_verify.search.solve import solve
 from anova_verify.solvers import sat
 
 QUESTION = BallWeight(4, 1)
 
 
-def indicator(zeros):
-    return Finding("upper", 2**zeros, {"rule": "indicator", "zeros": zeros})
+def indicator(context, zeros):
+    context.submit("upper", {"rule": "indicator", "zeros": zeros}, 2**zeros)
 
 
 def run(search, out):
@@ -36,17 +37,38 @@ def test_another_method_has_its_own_certificate(tmp_path):
 
 
 def test_an_unfinished_case_continues_and_never_gets_worse(tmp_path):
-    assert run(lambda question, best: [indicator(3)], tmp_path).upper == 8
-    assert run(lambda question, best: [indicator(4)], tmp_path).upper == 8
-    halved = run(lambda question, best: [indicator(best.upper.bit_length() - 2)], tmp_path)
+    assert run(lambda _, context: indicator(context, 3), tmp_path).upper == 8
+    assert run(lambda _, context: indicator(context, 4), tmp_path).upper == 8
+    halved = run(lambda _, context: indicator(context, context.upper.bit_length() - 2), tmp_path)
     assert av.check(halved.certificate.path).upper == 4
 
 
+@pytest.mark.parametrize(
+    ("ask", "stated"),
+    [
+        (lambda out: run(lambda _, context: indicator(context, 3), out), "from 0 to 8"),
+        (lambda out: av.search_function(2, any_of=[], out=out), "the status 'proved'"),
+    ],
+)
+def test_saved_bounds_that_there_is_no_time_to_check_are_mentioned(
+    tmp_path, monkeypatch, ask, stated
+):
+    def out_of_time(ledger, text):
+        raise OutOfTime("the time limit was reached")
+
+    saved = ask(tmp_path).certificate
+    monkeypatch.setattr(Ledger, "adopt", out_of_time)
+    answer = ask(tmp_path)
+    assert (answer.status, answer.upper, answer.certificate.path) == ("unknown", None, None)
+    assert stated in answer.reason and str(saved.path) in answer.reason
+    assert saved.path.read_text() == saved.text
+
+
 def test_two_writers_keep_the_best_of_both(tmp_path):
-    def overtaken(question, best):
-        run(lambda question, best: [indicator(2)], tmp_path)
-        yield indicator(3)
-        yield Finding("lower", 4, {"rule": "reed-muller"})
+    def overtaken(question, context):
+        run(lambda _, context: indicator(context, 2), tmp_path)
+        indicator(context, 3)
+        context.submit("lower", {"rule": "reed-muller"}, 4)
 
     assert av.check(run(overtaken, tmp_path).certificate.path).status == "optimal"
 
@@ -71,7 +93,7 @@ def test_a_full_disk_loses_neither_the_answer_nor_the_old_file(tmp_path, monkeyp
     def full(descriptor):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    path = run(lambda question, best: [indicator(3)], tmp_path).certificate.path
+    path = run(lambda _, context: indicator(context, 3), tmp_path).certificate.path
     monkeypatch.setattr(os, "fsync", full)
     outcome = cli("null-weight", "-d", 4, "--ball", 1, "--out", tmp_path, "--json")
     assert (outcome.code, outcome.json[0]["upper"], outcome.json[0]["certificate"]) == (2, 4, None)
@@ -81,11 +103,11 @@ def test_a_full_disk_loses_neither_the_answer_nor_the_old_file(tmp_path, monkeyp
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, SolverError])
 def test_what_was_finished_is_kept(tmp_path, ending):
-    def search(question, best):
-        yield indicator(3)
+    def search(question, context):
+        indicator(context, 3)
         if ending is KeyboardInterrupt:
             raise KeyboardInterrupt
-        yield Finding("lower", 8, {"rule": "reed-muller"})
+        context.submit("lower", {"rule": "reed-muller"}, 8)
 
     with pytest.raises(ending):
         run(search, tmp_path)
@@ -93,8 +115,8 @@ def test_what_was_finished_is_kept(tmp_path, ending):
 
 
 def test_the_answer_holds_what_was_checked_and_not_what_the_search_made_of_it():
-    def search(question, best):
-        yield (finding := indicator(3))
-        finding.proof["zeros"] = 1
+    def search(question, context):
+        context.submit("upper", proof := {"rule": "indicator", "zeros": 3}, 8)
+        proof["zeros"] = 1
 
     assert av.check(run(search, None).certificate).upper == 8
