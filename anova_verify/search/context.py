@@ -4,7 +4,6 @@ A search is a plain function of a question and a context. It is not trusted.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from anova_verify.checker.core.fields import Proof
@@ -12,7 +11,6 @@ from anova_verify.checker.core.session import Bound
 from anova_verify.model.answer import Side
 from anova_verify.model.errors import GaveUp, Rejected, SolverError
 from anova_verify.model.questions import Question
-from anova_verify.runtime.jobs import GRACE
 from anova_verify.runtime.run import current, tick, using
 from anova_verify.search.ledger import Ledger
 from anova_verify.search.work import Work
@@ -92,15 +90,14 @@ class Context:
 
         if not self._ledger.improved_by(side, bound):
             return None
-        run = current()
-        with using(replace(run, deadline=run.deadline + GRACE)):
+        with using(current().with_grace()):
             try:
                 self._ledger.check(side, proof, bound, monitor if tick_cost else tick)
             except Rejected as rejection:
-                if getattr(rejection, "counterexample", None) is None:
+                if rejection.counterexample is None:
                     message = f"the checker rejected a search's proof: {rejection}"
                     raise SolverError(message) from rejection
-                return getattr(rejection, "counterexample")  # noqa: B009
+                return rejection.counterexample
             if self._publish:
                 self._publish()
         if self.settled:

@@ -9,6 +9,7 @@ from anova_verify.checker.verify import read_text
 from anova_verify.model.errors import Rejected, Unfinished
 from anova_verify.model.questions import Question
 from anova_verify.runtime import store
+from anova_verify.runtime.run import warn
 from anova_verify.search.ledger import Ledger
 
 
@@ -46,7 +47,7 @@ class CertificateFile:
                         self._seen, self.text = _stamp(self.path), text
                         return
         except OSError as error:
-            store.log.warning("cannot keep %s: %s", self.path, error.strerror)
+            warn(f"cannot keep {self.path}: {error.strerror}")
 
     def _load(self) -> None:
         self.text = None
@@ -57,8 +58,7 @@ class CertificateFile:
             pass
         except Rejected as rejection:
             aside = self.path.with_suffix(".damaged")
-            message = "%s is damaged (%s); it is moved to %s"
-            store.log.warning(message, self.path, rejection, aside.name)
+            warn(f"{self.path} is damaged ({rejection}); it is moved to {aside.name}")
             self.path.replace(aside)
         except Unfinished as limit:
             states = _stated(Field.parse(text)["answer"].value)

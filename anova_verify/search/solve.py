@@ -1,10 +1,7 @@
 """The public boundary: run a search under the user's options, and make its answer."""
 
-import shutil
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from anova_verify.checker.core.certificate import read_question
@@ -19,8 +16,7 @@ from anova_verify.model.errors import (
     brief,
 )
 from anova_verify.runtime import store
-from anova_verify.runtime.jobs import GRACE
-from anova_verify.runtime.run import Options, Run, running, tick, using
+from anova_verify.runtime.run import Options, Run, applied, tick, using, warn
 from anova_verify.search.context import Context, Q, Search
 from anova_verify.search.ledger import Evidence, Ledger
 from anova_verify.search.saved import CertificateFile, file_name
@@ -48,32 +44,32 @@ def solve(
     A search resumes only from certificates of the same `method`, since that names their rules.
     With a `target` it stops once the bounds show whether the value is at least that.
     """
-    with running(**options) as run:
+    with applied(**options) as run:
         # The checker sees the question as a file would hold it.
         ledger = Ledger(read_question(Field.parse(question.text)))
         file = run.out and CertificateFile(run.out / file_name(question, method), ledger)
-        pieces = file and file.path.parent / ".pieces" / file.path.stem
+        checkpoints = file and file.path.parent / ".pieces" / file.path.stem
 
         def publish() -> None:
             if file:
                 file.synchronize()
-            if run.progress and not ledger.settled:
+            if not ledger.settled:
                 run.progress.heading = f"from {ledger.lower} to {ledger.upper}"
 
         context = Context(ledger, Work(), target, publish)
         reason = "the search ended with the question open"
         try:
-            with using(replace(run, deadline=run.deadline + GRACE)):
+            with using(run.with_grace()):
                 if file:
                     file.synchronize()
                 tick()
                 earlier = _adopt_earlier(ledger, run, method)
                 if earlier is not None:
                     publish()
-            if earlier is not None and run.settle:
+            if earlier is not None and run.check_only:
                 reason = earlier.reason or reason
             else:
-                with using(replace(run, pieces=pieces)):
+                with using(replace(run, checkpoints=checkpoints)):
                     context.run(search)
             if context.settled:
                 reason = f"it was only asked whether the value is at least {target}"
@@ -84,13 +80,12 @@ def solve(
                 raise
             reason = str(limit)
         except SolverError:
-            _forget(pieces)
+            store.forget(checkpoints)
             raise
         finally:
-            if run.progress:
-                run.progress.heading = ""
+            run.progress.heading = ""
         if ledger.settled:
-            _forget(pieces)
+            store.forget(checkpoints)
         text = ledger.text
         answer = Answer(
             **vars(ledger.statement),
@@ -105,20 +100,13 @@ def solve(
 
 def _adopt_earlier(ledger: Ledger, run: Run, method: str) -> Answer | None:
     """Start from the answer that a worker or an earlier attempt gave, if it checks."""
-    for answer in reversed(run.given):
+    for answer in reversed(run.known):
         if (answer.question, answer.method) == (ledger.question, method):
             try:
                 if answer.rules:
                     ledger.adopt(answer.certificate.text)
             except Rejected as rejection:
-                store.log.warning("a worker's certificate is rejected and not used: %s", rejection)
+                warn(f"a worker's certificate is rejected and not used: {rejection}")
                 return None
             return answer
     return None
-
-
-def _forget(pieces: Path | None) -> None:
-    if pieces:
-        shutil.rmtree(pieces, ignore_errors=True)
-        with suppress(OSError):
-            pieces.parent.rmdir()

@@ -60,5 +60,5 @@ class Work:
         self.spend(SAT_START + SAT_LITERAL * literals)
         most = None if self.left == math.inf else 1 + int(self.left / conflict)
         outcome = sat.decide(formula, lemmas, split, most)
-        self.spent = min(self.spent + getattr(outcome, "conflicts", 0) * conflict, self._limit)
+        self.spent = min(self.spent + outcome.conflicts * conflict, self._limit)
         return outcome

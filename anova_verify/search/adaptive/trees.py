@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import pack as pack_bits
+from anova_verify.algebra.arrays import pack, unpack
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits
@@ -54,8 +54,8 @@ def ordered_tree(points: Sequence[str], table: Bits) -> tuple[Proof, int]:
     if len(table) == 1:
         return shared_tree(points, np.zeros(0, np.intp), np.zeros(0, np.intp))
     tick("sorting the members")
-    values = np.unpackbits(table, axis=1, count=len(points), bitorder="little")
-    values = values[np.lexsort(pack_bits(values[:, ::-1]).T)]
+    values = unpack(table, len(points))
+    values = values[np.lexsort(pack(values[:, ::-1]).T)]
     # Neighbours in dictionary order part at their first different point.
     asked = (values[1:] != values[:-1]).argmax(axis=1)
     return shared_tree(points, asked, len(points) - asked)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from anova_verify.algebra.arrays import Indices
+from anova_verify.algebra.arrays import Indices, pack, row_keys
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, evaluation_matrix
 from anova_verify.model.errors import NoFitError
@@ -20,12 +20,6 @@ class Concluded(Exception):
     """Ends the search: every fit is known, or a second one is."""
 
 
-def _keys(points: Bits) -> NDArray[np.void]:
-    """Each row as one item, for sorting and looking up."""
-    packed = np.ascontiguousarray(np.packbits(points, axis=1))
-    return packed.view(f"V{packed.shape[1]}")[:, 0]
-
-
 class Observations:
     def __init__(self, family: Family, points: Bits, answers: Bits, errors: int) -> None:
         self.family, self.points, self.answers, self.errors = family, points, answers, errors
@@ -37,7 +31,7 @@ class Observations:
         self.trial_work = 100_000 + 4 * points.size
         # For each distinct point: its key, its first row, and how often it got each answer.
         self.keys, self.first, self.point_of_row = np.unique(
-            _keys(points), return_index=True, return_inverse=True
+            row_keys(pack(points)), return_index=True, return_inverse=True
         )
         places = 2 * self.point_of_row + answers
         self.votes = np.bincount(places, minlength=2 * len(self.keys)).reshape(-1, 2)
@@ -46,7 +40,7 @@ class Observations:
 
     def votes_at(self, points: Bits) -> Indices:
         """For each of these points, how many rows answer 0 and how many answer 1."""
-        keys = _keys(points)
+        keys = row_keys(pack(points))
         if not len(self.keys):
             return np.zeros((len(keys), 2), np.intp)
         places = np.searchsorted(self.keys, keys) % len(self.keys)

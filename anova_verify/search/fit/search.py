@@ -12,7 +12,7 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.errors import GaveUp, InputError, LimitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
-from anova_verify.runtime.run import running
+from anova_verify.runtime.run import applied
 from anova_verify.search.fit.cosets import by_identifying, by_null_weight
 from anova_verify.search.fit.linear import by_elimination, by_sample
 from anova_verify.search.fit.matching import by_matching
@@ -67,7 +67,7 @@ def fit(
     )
     if known is not None and not (isinstance(known, Polynomial) and observed.consider(known)):
         raise InputError("known must be a Polynomial of the family that fits the answers")
-    with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
+    with applied(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
         return conclude(observed, search)
 
 
