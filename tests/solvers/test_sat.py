@@ -1,4 +1,3 @@
-import io
 import random
 import sys
 
@@ -8,21 +7,17 @@ import anova_verify as av
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation, cubes
 from anova_verify.checker.core.session import Session
-from anova_verify.formats.dimacs import write_dimacs, write_lrat
-from anova_verify.model.errors import SolverError, Unfinished
+from anova_verify.model.errors import GaveUp, OutOfBudget, OutOfTime, SolverError
 from anova_verify.runtime.jobs import local_map
 from anova_verify.runtime.run import running, tick
 from anova_verify.solvers import sat
-from tests.support.cnf import clauses_of, formula_of, pigeonhole, satisfiable, strictly_refutes
+from tests.support.cnf import clauses_of, export_refutes, formula_of, pigeonhole, satisfiable
 
 
 def confirm(formula, outcome):
     """Our checker accepts the proof, and a strict one accepts its export."""
     check_refutation(Session(tick, local_map), formula, Field(outcome.proof))
-    dimacs, lrat = io.StringIO(), io.StringIO()
-    write_dimacs(dimacs, formula)
-    write_lrat(lrat, formula, Field(outcome.proof))
-    assert strictly_refutes(dimacs.getvalue(), lrat.getvalue())
+    assert export_refutes(formula, outcome.proof)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -53,14 +48,50 @@ def test_a_hard_formula_is_cut_into_cubes(monkeypatch):
     assert len(list(cubes(Field(outcome.proof), formula.variable_count))) > 8
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2, 3])
+def test_cubes_give_the_same_result_on_any_cores(monkeypatch, seed):
+    monkeypatch.setattr(sat, "CUBE_CONFLICTS", 30)
+    rng = random.Random(seed)
+    clauses = [[rng.choice((v, -v)) for v in rng.sample(range(2, 122), 3)] for _ in range(505)]
+    formula = formula_of(120, clauses)
+    results = []
+    for jobs in (1, 3):
+        with running(jobs=jobs):
+            outcome = sat.decide(formula, split=range(2, 5))
+        evidence = outcome.values.tolist() if isinstance(outcome, sat.Model) else outcome.proof
+        results.append((outcome.conflicts, evidence))
+    assert results[0] == results[1]
+    assert outcome.conflicts > 30
+
+
+def test_the_budget_counts_every_cube_and_lemma(monkeypatch):
+    monkeypatch.setattr(sat, "CUBE_CONFLICTS", 20)
+    formula, sits = pigeonhole(7)
+    split = sits.diagonal()[:2]
+    whole = sat.decide(formula, split=split)
+    assert sat.decide(formula, split=split, conflicts=2 * whole.conflicts) == whole
+    with pytest.raises(OutOfBudget):
+        sat.decide(formula, split=split, conflicts=whole.conflicts // 2)
+    formula, sits = pigeonhole(14)
+    with pytest.raises(OutOfBudget):
+        sat.decide(formula, lemmas=[[sits[0, 0]]], conflicts=50)
+
+
+def test_the_solver_is_found_by_our_own_path(monkeypatch):
+    """Without `site`, the child can find python-sat only where `sys.path` says."""
+    monkeypatch.setattr(sat, "COMMAND", (sys.executable, "-I", "-S", sat.COMMAND[-1]))
+    formula, _ = pigeonhole(3)
+    confirm(formula, sat.decide(formula))
+
+
 def test_limits_on_conflicts_time_and_proof_size(monkeypatch):
     formula, _ = pigeonhole(14)
-    with pytest.raises(Unfinished, match="conflicts"):
+    with pytest.raises(OutOfBudget, match="conflicts"):
         sat.decide(formula, conflicts=50)
-    with pytest.raises(Unfinished, match="time limit"), running(time_limit=0.3):
+    with pytest.raises(OutOfTime, match="time limit"), running(time_limit=0.3):
         sat.decide(formula)
     monkeypatch.setattr(sat, "MAX_PROOF_BYTES", 2**20)
-    with pytest.raises(Unfinished, match="passed 1 MB"):
+    with pytest.raises(GaveUp, match="passed 1 MB"):
         sat.decide(formula)
 
 
