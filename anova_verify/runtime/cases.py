@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from math import ceil
+from math import ceil, inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from anova_verify.model.errors import OutOfTime
@@ -23,7 +23,7 @@ LeftOpen = Callable[[Any], bool]
 
 # The part of the time that a cluster's workers get: the rest is for checking their answers here.
 REMOTE_PART = 0.85
-# Seconds after its deadline in which a cluster must deliver.
+# The most seconds that a cluster gets, after its deadline, to deliver.
 DELIVERY = 1.0
 
 
@@ -81,14 +81,14 @@ def each(
 def _here(run: Run, cases: dict[int, Case], left_open: LeftOpen) -> _Attempts:
     """Local workers stop by themselves, so they are always waited for."""
     with closing(pool_for(run, several=len(cases) > 1)) as pool:
-        yield from _share_time(pool, cases, left_open, run.deadline, give_up=float("inf"))
+        yield from _share_time(pool, cases, left_open, run.deadline, give_up=inf)
 
 
 def _on_cluster(run: Run, cases: dict[int, Case], left_open: LeftOpen) -> _Attempts:
     """The cases that the cluster does not deliver in time get what time is left, here."""
     local, undelivered = replace(run, scheduler=None), dict(cases)
     deadline = time.monotonic() + run.remaining * REMOTE_PART
-    give_up = min(deadline + DELIVERY, run.deadline)
+    give_up = min(deadline + DELIVERY, (deadline + run.deadline) / 2)
     with closing(pool_for(run, several=True)) as pool:
         for number, attempt in _share_time(pool, cases, left_open, deadline, give_up):
             with using(local):
@@ -127,7 +127,7 @@ def _share_time(
                 next_round.append(number)
             else:
                 yield number, held.pop(number)
-        replace(pool.run, deadline=float("inf")).tick()
+        replace(pool.run, deadline=inf).tick()
     yield from held.items()
 
 

@@ -1,5 +1,6 @@
 """A client of an existing Dask cluster. Its workers need this package, and no shared disk."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from anova_verify.model.errors import InputError, WorkerLost
 
 CONNECT_SECONDS = 10
 # How long a request may keep us from the clock, and how often workers are counted.
-REPLY_SECONDS, COUNT_SECONDS = 0.5, 1.0
+REPLY_SECONDS, COUNT_SECONDS = 0.25, 1.0
 
 
 class Cluster:
@@ -66,8 +67,14 @@ class Cluster:
             raise WorkerLost("each worker that took one job died; it may have run out of memory")
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._client.close(timeout=REPLY_SECONDS)
+        # Closed while it tries to reconnect, Dask logs a traceback of that attempt.
+        log = logging.getLogger("distributed.client")
+        disabled, log.disabled = log.disabled, log.disabled or not self.connected
+        try:
+            with suppress(OSError):
+                self._client.close(timeout=REPLY_SECONDS)
+        finally:
+            log.disabled = disabled
 
 
 def task_cancelled() -> Callable[[], bool]:
