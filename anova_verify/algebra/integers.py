@@ -33,8 +33,8 @@ def as_integers(bits: Bits) -> Integers:
 class Widening(np.ndarray[Any, np.dtype[np.integer[Any]]]):
     """An array whose entries come out as Python's integers, and whose arithmetic widens.
 
-    A result is held in int64 where it is below 2^53, and otherwise in Python's integers. An array
-    that the user has cast to uint64, as hash functions do, wraps as in numpy.
+    A result is held in int64 where it is below 2^53, and otherwise in Python's integers. A cast to
+    another type gives a plain array. Words of uint64 wrap as in numpy, as hash functions want.
 
     >>> row = np.ones(70, np.uint8).view(Widening)
     >>> sum(b << i for i, b in enumerate(row)) == (row << np.arange(70)).sum() == 2**70 - 1
@@ -47,6 +47,10 @@ class Widening(np.ndarray[Any, np.dtype[np.integer[Any]]]):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.tolist()) if self.ndim == 1 and self._widens else super().__iter__()
+
+    def astype(self, dtype: Any, *arguments: Any, **options: Any) -> Any:
+        array = np.asarray(self).astype(dtype, *arguments, **options)
+        return array.view(Widening) if array.dtype == np.int64 else array
 
     def __neg__(self) -> Any:
         return 0 - self

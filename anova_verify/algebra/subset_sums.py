@@ -102,7 +102,7 @@ def matching_rows(sums: Words) -> Indices:
     tagged = np.sort(sums << bits | np.arange(len(sums), dtype=np.uint64)[:, None], axis=None)
     places = np.flatnonzero((tagged[1:] ^ tagged[:-1]) >> bits == 0)
     pairs = np.column_stack([tagged[places], tagged[places + 1]])
-    return (pairs % (np.uint64(1) << bits)).astype(np.intp)
+    return np.asarray(pairs % (np.uint64(1) << bits), np.intp)
 
 
 def _subset(count: int, size: int, place: int) -> list[int]:

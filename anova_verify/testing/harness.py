@@ -15,7 +15,7 @@ from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
-from anova_verify.runtime.run import running, tick
+from anova_verify.runtime.run import applied, tick
 from anova_verify.testing.pairs import agreeing_members
 from anova_verify.testing.report import Failure, Kind, LearnerFailed, Report
 from anova_verify.testing.targets import hard_cases, has_at_most, sample, shrink
@@ -81,7 +81,7 @@ def examine(
     bound = _bound(max_queries, MinQueries(family, adaptive))
     generator = np.random.default_rng(integer("seed", seed))
     count = SAMPLES if samples is None else integer("samples", samples)
-    with running(time_limit=time_limit):
+    with applied(time_limit=time_limit):
         pass  # A bad limit is refused now, also where no solver will run.
     if target is not None:
         target = Polynomial.parse(target, family.d) if isinstance(target, str) else target

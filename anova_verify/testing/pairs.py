@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from anova_verify.algebra.arrays import unpack
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import MAX_CELLS, Bits
-from anova_verify.model.errors import LimitError, Unfinished, within
+from anova_verify.model.errors import GaveUp, LimitError, Unfinished, within
 from anova_verify.model.family import Family
-from anova_verify.runtime.run import running, tick
+from anova_verify.runtime.run import applied, tick
 from anova_verify.testing.trial import Trial
 
 
@@ -20,7 +20,7 @@ def agreeing_members(
     learner fails on any other member that gives the answers of a run that it got right.
     """
     try:
-        with running(time_limit=time_limit):
+        with applied(time_limit=time_limit):
             for trial in trials:
                 tick()
                 within("bits in the queries", len(trial.points) * family.d, MAX_CELLS)
@@ -38,7 +38,7 @@ def _pair(family: Family, points: Bits) -> list[Polynomial]:
 
     answer = identifies(family, points)
     if answer.status == "unknown":
-        raise Unfinished(answer.reason)
+        raise GaveUp(answer.reason)
     return list(answer.witness or ())
 
 
@@ -47,5 +47,5 @@ def _rival(family: Family, points: Bits, target: Polynomial) -> list[Polynomial]
 
     result = fit(family, points, target(points), known=target)
     if result.unique is None:
-        raise Unfinished(result.reason)
+        raise GaveUp(result.reason)
     return [] if result.other is None else [result.other]

@@ -22,42 +22,39 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
 def _packed_mobius(table: np.ndarray) -> Row:
     case, words = "packed Möbius transform, d = 24", pack(table)
     ours = best_of(lambda: mobius_packed(words), repeat=20)
-    if not find_spec("sage"):
-        return Row(case, ours, note="passagemath is not installed")
-    from sage.crypto.boolean_function import BooleanFunction
-    from sage.rings.polynomial.pbori.pbori import BooleanPolynomialRing
-
-    # Sage's kernel is private, and its time does not depend on the table. Making a function from
-    # one monomial is that kernel and an allocation, which making the zero function measures.
-    term = BooleanPolynomialRing(24, "x").gen(0)
-    theirs = best_of(lambda: BooleanFunction(term), repeat=20)
-    theirs -= best_of(lambda: BooleanFunction(24), repeat=20)
-    return Row(case, ours, "SageMath's C kernel", theirs, ratio_target=2)
+    return Row(case, ours)
 
 
 def _table_to_polynomial(table: np.ndarray) -> Iterator[Row]:
     case, values = "table to polynomial, d = 20", table.tolist()
     f = Polynomial.from_truth_table(table)
     ours = best_of(lambda: Polynomial.from_truth_table(table), repeat=5)
-    yield Row(
-        f"{case}, and every term as a tuple",
-        best_of(lambda: Polynomial.from_truth_table(table).monomials),
-        note=f"{f.sparsity:,} terms",
-    )
+    listed = best_of(lambda: Polynomial.from_truth_table(table).monomials)
+    yield Row(f"{case}, and every term as a tuple", listed, note=f"{f.sparsity:,} terms")
     results = []
     if find_spec("sympy"):
         from sympy.logic.boolalg import anf_coeffs
 
+        anf_coeffs(values[:1024])
         theirs = best_of(lambda: results.append(sum(anf_coeffs(values))), repeat=1)
-        yield Row(case, ours, "sympy", theirs, ratio_target=50, note="its coefficients alone")
+        yield Row(
+            case,
+            ours,
+            "sympy",
+            theirs,
+            ratio_target=50,
+            note="its list of coefficients, our packed terms",
+        )
     else:
         yield Row(case, ours, note="sympy is not installed")
     if find_spec("sage"):
         from sage.crypto.boolean_function import BooleanFunction
 
+        BooleanFunction(values[:1024]).algebraic_normal_form()
         function = BooleanFunction(values)
         theirs = best_of(lambda: results.append(len(function.algebraic_normal_form())), repeat=1)
-        yield Row(case, ours, "SageMath", theirs, ratio_target=50)
+        note = "each makes its own polynomial type; ours holds packed terms"
+        yield Row(case, ours, "SageMath", theirs, ratio_target=50, note=note)
     else:
         yield Row(case, ours, note="passagemath is not installed")
     if any(terms != f.sparsity for terms in results):

@@ -47,6 +47,8 @@ def test_other_arithmetic_is_as_on_integers(points):
     assert sum(points[0]) == points.sum() // 2 == points[0].dot(points[1]) == 300
     assert (points / 2).dtype == float and not (~(points == 1)[0, 0])
     assert type(points == 1) is np.ndarray and (pickle.loads(pickle.dumps(points)) == 1).all()
+    assert (points.astype(np.uint8) + ord("0"))[0].tobytes() == b"1" * 300
+    assert sum(b << i for i, b in enumerate(points.astype(int)[0])) == 2**300 - 1
     total = np.zeros(2, int)
     total += points[:, 0]
     total ^= points[:, 1] & points[:, 2]

@@ -14,6 +14,7 @@ FAMILIES = [
     Family(64, sparsity=1),
     Family(64, sparsity=2),
     Family(9, sparsity=2),
+    Family(30, sparsity=2),
     Family(20, sparsity=3),
     Family(10, sparsity=4),
     Family(200, degree=1, sparsity=3),
@@ -63,6 +64,17 @@ def missed(family, adaptive, length, trials):
 @pytest.mark.parametrize("adaptive", [False, True])
 def test_one_term_or_one_degree_too_many_is_caught(family, adaptive):
     assert [missed(family, adaptive, length, 34) for length in ("short", "any", "long")] == [0] * 3
+
+
+@pytest.mark.parametrize(("d", "j"), [(90, 1), (28, 2), (16, 3)])
+def test_a_sub_cube_does_not_get_past_the_adaptive_learner(d, j):
+    draw, family = random.Random(d), Family(d, sparsity=2**j)
+    for _ in range(25):
+        corner, sides = set(random_term(draw, d, "any", d)), draw.sample(range(d), j + 1)
+        terms = [corner ^ set(part) for size in range(j + 2) for part in combinations(sides, size)]
+        with pytest.raises(av.NoFitError):
+            av.learn(Polynomial(d, draw.sample(terms, 2**j + 1)), family, adaptive=True)
+    assert av.learn(Polynomial(d, [()]), Family(d, sparsity=2), adaptive=True).checks == 257
 
 
 def test_any_one_unlisted_term_is_caught():

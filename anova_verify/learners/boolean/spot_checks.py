@@ -7,6 +7,9 @@ The difference vanishes on the plan, so it is one of three kinds, and each has i
   when each is zero with chance 1/m: a quarter of the checks have few zeros, at every such scale.
 - It is a multiple of a term that the decoder made up to explain the answers: a quarter of the
   checks keep the variables of a learned term, and draw the others.
+
+Two plans can leave a difference that is 1 at too few points to draw: that of a list of monomials,
+and the adaptive one. For those we know where to look, just below some terms.
 """
 
 from collections.abc import Iterator
@@ -16,15 +19,16 @@ from itertools import islice
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, pack_masks
-from anova_verify.algebra.bounds import sparse_queries
+from anova_verify.algebra.arrays import Words, ball, pack, pack_masks
+from anova_verify.algebra.bounds import sparse_ball
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean import sparse
-from anova_verify.model.bits import monomial_mask
+from anova_verify.learners.boolean.plans import plan_size
+from anova_verify.model.bits import ball_size, monomial_mask
 from anova_verify.model.family import Family
 
 LEAST_CHECKS = 256
-MOST_BELOW_LISTED = 4096
+# The limit on the points below terms, unless one term has more variables.
+MOST_BELOW = 4096
 
 _promised: ContextVar[Family | None] = ContextVar("promised", default=None)
 
@@ -52,9 +56,8 @@ def default_points(found: Polynomial, family: Family, queries: int, seed: int) -
     points = [random_points(found, count, seed)]
     if family.monomials is not None:
         points.append(_below_listed_terms(family))
-    # Theorem 4's ball shows one term too many for sure, and an adaptive learner asks only a part.
-    if family.max_terms and queries < sparse_queries(family.d, family.max_terms) <= count:
-        points.append(sparse.points(family.d, family.max_terms))
+    if queries < plan_size(family) and found.sparsity == family.max_terms - 1:
+        points.append(_below_shortest_term(found, sparse_ball(family.max_terms)))
     return np.concatenate(points)
 
 
@@ -92,10 +95,26 @@ def _below_listed_terms(family: Family) -> Words:
     places = ((term, mask, i) for term, mask in masks for i in range(len(term)))
     unlisted = {
         mask ^ 1 << term[i]
-        for term, mask, i in islice(places, max(MOST_BELOW_LISTED, family.d))
+        for term, mask, i in islice(places, max(MOST_BELOW, family.d))
         if not family.allows(term[:i] + term[i + 1 :])
     }
     return pack_masks(sorted(unlisted), family.d)
+
+
+def _below_shortest_term(found: Polynomial, radius: int) -> Words:
+    """The points whose ones are the shortest term, less at most `radius` = j + 1 variables.
+
+    At sparsity 2^j the adaptive learner asks ball j, where only a difference of at least 2^(j+1)
+    terms vanishes. So one term too many gets past it only if `found` has 2^j − 1 terms, all wrong.
+    With the variables outside one of them at 0 the difference is still not zero, and by Lemma 4
+    it shows on this ball. Past the limit, the radius shrinks.
+    """
+    term = found.monomials[0]
+    while radius > 1 and ball_size(len(term), radius) > MOST_BELOW:
+        radius -= 1
+    points = np.zeros((ball_size(len(term), radius), found.d), np.uint8)
+    points[:, list(term)] = ball(len(term), radius)
+    return pack(points)
 
 
 def _contains(family: Family, other: Family) -> bool:
