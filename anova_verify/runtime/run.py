@@ -104,14 +104,14 @@ class _Block:
     older_threads: list[threading.Thread]
 
 
-_run: ContextVar[Run] = ContextVar("run")
+_run: ContextVar[Run | None] = ContextVar("run", default=None)
 # A new thread has no context, and Python does not say who started it. So it follows these.
 _main_blocks: list[_Block] = []
 
 
 def current() -> Run:
     """The run of this context, or else that of the main thread's innermost `running`."""
-    return _run.get(None) or _innermost(_main_blocks)
+    return _run.get() or _innermost(_main_blocks)
 
 
 def _innermost(blocks: list[_Block]) -> Run:
@@ -149,7 +149,7 @@ def running(**options: Unpack[Options]) -> Iterator[Run]:
     thread = threading.current_thread()
     around = [block for block in _main_blocks.copy() if thread not in block.older_threads]
     with ExitStack() as stack:
-        stack.enter_context(using(_run.get(None) or _innermost(around)))
+        stack.enter_context(using(_run.get() or _innermost(around)))
         run = stack.enter_context(applied(**options))
         if thread is threading.main_thread():
             block = _Block(run, threading.enumerate())
@@ -192,9 +192,9 @@ def applied(
 def _seconds(time_limit: object) -> float:
     if time_limit is None:
         return math.inf
-    if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not time_limit >= 0:
-        raise InputError(f"the time limit must be 0 seconds or more, not {brief(time_limit)}")
-    return float(time_limit)
+    if isinstance(time_limit, Real) and not isinstance(time_limit, bool) and float(time_limit) >= 0:
+        return float(time_limit)
+    raise InputError(f"the time limit must be 0 seconds or more, not {brief(time_limit)}")
 
 
 def _folder(out: object) -> Path:
