@@ -95,5 +95,8 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # Nothing here multiplies floats in bulk, and idle BLAS threads cost start-up time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.basicConfig(format="warning: %(message)s")
+    # Dask logs a traceback for each broken connection, and we report that failure in one line.
+    warnings = logging.StreamHandler()
+    warnings.addFilter(lambda record: record.levelno >= logging.WARNING and not record.exc_info)
+    logging.basicConfig(format="warning: %(message)s", handlers=[warnings])
     sys.exit(run(sys.argv[1:]))

@@ -1,6 +1,5 @@
 """A client of an existing Dask cluster. Its workers need this package, and no shared disk."""
 
-import logging
 import math
 import time
 from collections.abc import Callable
@@ -67,14 +66,8 @@ class Cluster:
             raise WorkerLost("each worker that took one job died; it may have run out of memory")
 
     def close(self) -> None:
-        # Closed while it tries to reconnect, Dask logs a traceback of that attempt.
-        log = logging.getLogger("distributed.client")
-        disabled, log.disabled = log.disabled, log.disabled or not self.connected
-        try:
-            with suppress(OSError):
-                self._client.close(timeout=REPLY_SECONDS)
-        finally:
-            log.disabled = disabled
+        with suppress(OSError):
+            self._client.close(timeout=REPLY_SECONDS)
 
 
 def task_cancelled() -> Callable[[], bool]:

@@ -105,7 +105,7 @@ def test_a_lost_scheduler_gives_no_traceback(tmp_path):
             server.kill()
     rest = client.communicate(timeout=60)[1]
     assert "has no worker" in first
-    assert (client.returncode, "Traceback" in rest) == (3, False)
+    assert (client.returncode, "Traceback" in rest) == (3, False), rest
     assert "unknown: the Dask scheduler at" in rest
 
 
