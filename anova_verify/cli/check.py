@@ -23,18 +23,18 @@ def command(
 ) -> None:
     """Verify certificates, without a solver."""
     from anova_verify.checker.verify import check_text, find, read_text
-    from anova_verify.model.errors import Rejected, Unfinished
+    from anova_verify.model.errors import OutOfTime, Rejected
     from anova_verify.runtime.jobs import local_session
-    from anova_verify.runtime.run import running, tick
+    from anova_verify.runtime.run import applied, tick
 
     counts: Counter[str] = Counter()
-    with running(time_limit=time_limit, jobs=jobs):
+    with applied(time_limit=time_limit, jobs=jobs):
         for path in (files := find(paths)):
             try:
                 tick(path.name)
                 statement = check_text(read_text(path), local_session())
-            except Unfinished as limit:
-                raise Unfinished(f"{limit}; {path} and any after it are not checked") from None
+            except OutOfTime as limit:
+                raise OutOfTime(f"{limit}; {path} and any after it are not checked") from None
             except Rejected as rejection:
                 counts["rejected"] += 1
                 say(_rejected(path, str(rejection), as_json))

@@ -17,13 +17,13 @@ def command(
     """One folder for a referee: DIMACS and LRAT, DOT for a tree, LaTeX, and an index."""
     from anova_verify.checker.verify import find
     from anova_verify.formats.export import export, write_index
-    from anova_verify.runtime.run import running
+    from anova_verify.runtime.run import applied
 
     found = find(paths)
     # An export inside a folder that is exported again is not itself exported.
     copies = (out / "certificates").resolve()
     originals = [path for path in found if path.parent.resolve() != copies] or found
-    with running():
+    with applied():
         for path, files in export(originals, out):
             names = [str(file) for file in files]
             say(json.dumps({"path": str(path), "files": names}) if as_json else "\n".join(names))

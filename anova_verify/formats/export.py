@@ -16,8 +16,7 @@ from anova_verify.model.answer import Certificate, Side, Statement
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import local_map
-from anova_verify.runtime.run import tick
-from anova_verify.runtime.store import log
+from anova_verify.runtime.run import tick, warn
 
 INTRODUCTION = """\
 # Certificates for a referee
@@ -105,7 +104,7 @@ def _files(text: str, stem: str) -> Iterator[tuple[str, str]]:
         try:
             yield f"{stem}.dot", to_dot(tree_graph(Certificate(text)))
         except LimitError as limit:
-            log.warning(f"the tree is not drawn: {limit}")
+            warn(f"the tree is not drawn: {limit}")
 
     lines = [f"## `{stem}`", "", str(statement), outcome_words(statement), ""]
     for side, outside in formulas.items():

@@ -86,7 +86,7 @@ def test_a_rule_cannot_be_replaced():
     [
         ("ball-weight.lower.no-lighter", {"lower": "proof"}, ()),
         ("identifies.refuted.two-members", {"refuted": "proof"}, ()),
-        ("identifies.proved.contains-ball", {"proved": "theorem"}, ("lemma-4",)),
+        ("identifies.proved.contains-ball", {"proved": "theorem"}, ("lemma-2", "lemma-4")),
         ("null-weight.lower.clusters", {"lower": "replay", "upper": "proof"}, ()),
     ],
 )

@@ -8,7 +8,14 @@ from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.questions import BallWeight
 
 
-@rule(BallWeight, "upper", "indicator", basis="theorem", handles="d ball")
+@rule(
+    BallWeight,
+    "upper",
+    "indicator",
+    basis="theorem",
+    handles="d ball",
+    theorem="indicator-corrected",
+)
 def indicator(session: Session, question: BallWeight, proof: Field) -> Bound:
     """The indicator of a point with z zeros has 2^z terms, and is 1 at that point alone."""
     zeros = proof["zeros"].integer(0, question.d)

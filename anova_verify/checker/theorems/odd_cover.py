@@ -14,7 +14,14 @@ def no_sets(session: Session, question: OddCover, proof: Field) -> Bound:
     return math.inf
 
 
-@rule(WorstOddCover, "upper", "indicator", basis="theorem", handles="d sets")
+@rule(
+    WorstOddCover,
+    "upper",
+    "indicator",
+    basis="theorem",
+    handles="d sets",
+    theorem="indicator-corrected",
+)
 def indicator(session: Session, question: WorstOddCover, proof: Field) -> Bound:
     """The 2^z terms of the indicator of a point with z zeros have one odd-covering set: it."""
     zeros = proof["zeros"].integer(0, question.d)

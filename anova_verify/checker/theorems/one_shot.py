@@ -103,7 +103,14 @@ def rare_term(session: Session, question: MinQueries, proof: Field) -> Bound:
     return math.inf
 
 
-@rule(MinQueries, "lower", "griesmer", basis="theorem", handles=f"{FAMILY} allowed errors")
+@rule(
+    MinQueries,
+    "lower",
+    "griesmer",
+    basis="theorem",
+    handles=f"{FAMILY} allowed errors",
+    theorem="theorem-2",
+)
 def griesmer(session: Session, question: MinQueries, proof: Field) -> Bound:
     return griesmer_bound(question)
 

@@ -65,7 +65,14 @@ def two_members(session: Session, question: Identifies, proof: Field) -> None:
     proof.require(differ <= most, f"the members differ on {differ} queries, not at most {most}")
 
 
-@rule(Identifies, "proved", "contains-ball", basis="proof", handles=f"{FAMILY} points errors")
+@rule(
+    Identifies,
+    "proved",
+    "contains-ball",
+    basis="proof",
+    handles=f"{FAMILY} points errors",
+    theorem="lemma-2",
+)
 def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
     d = question.family.d
     ball = proof["ball"].integer(0, d)
@@ -75,7 +82,14 @@ def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
     _no_difference(session.lower(BallWeight(d, ball), proof["weight"]), question, proof)
 
 
-@rule(Identifies, "proved", "null-weight", basis="proof", handles=f"{FAMILY} points errors")
+@rule(
+    Identifies,
+    "proved",
+    "null-weight",
+    basis="proof",
+    handles=f"{FAMILY} points errors",
+    theorem="lemma-2",
+)
 def null_weight(session: Session, question: Identifies, proof: Field) -> None:
     _independent(session, question, proof, reliable_points(question))
 
@@ -90,7 +104,14 @@ def answer_distance(session: Session, question: Identifies, proof: Field) -> Non
     proof.require(distance > most, f"expected a distance above {most}, found {distance}")
 
 
-@rule(Identifies, "proved", "difference-lrat", basis="proof", handles=f"{FAMILY} points errors")
+@rule(
+    Identifies,
+    "proved",
+    "difference-lrat",
+    basis="proof",
+    handles=f"{FAMILY} points errors",
+    theorem="lemma-2",
+)
 def difference_lrat(session: Session, question: Identifies, proof: Field) -> None:
     check_refutation(session, light_difference(question, session.tick)[0], proof["refutation"])
 
