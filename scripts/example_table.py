@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import anova_verify as av
+from anova_verify.formats import output
 from anova_verify.formats.tables import table
 
 folder = Path(sys.argv[1] if len(sys.argv) > 1 else "anova-verify-out/paper")
@@ -16,7 +17,7 @@ families = [av.Family(d, degree=2, sparsity=terms) for d in range(3, 6) for term
 
 for name, adaptive in ("one-shot", False), ("adaptive", True):
     answers = [av.min_queries(f, adaptive=adaptive, time_limit=60, out=folder) for f in families]
-    (folder / f"{name}.tex").write_text(table(answers, "latex") + "\n")
-    print(name, table(answers), sep="\n", end="\n\n")
+    output.write(folder / f"{name}.tex", table(answers, "latex") + "\n")
+    print(table(answers), end="\n\n")
 
 print(f"{len(av.check(folder))} certificates verified in {folder}")

@@ -2,8 +2,10 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
 from anova_verify.algebra.bounds import (
@@ -19,10 +21,20 @@ from anova_verify.model.questions import MinQueries
 Row = dict[str, Any]
 PARAMETERS = ("d", "degree", "sparsity")
 SYMBOLS = {"d": "d", "degree": "k", "sparsity": "l"}
+# The rest of a cell's question, with the words for each part.
+SETTINGS = {
+    "mode": "{} queries",
+    "errors": "wrong answers: {}",
+    "allowed": "allowed points: {}",
+    "monomials": "monomials: {}",
+}
 
 
 def table(answers: Iterable[Answer], form: str = "text") -> str:
-    """The answers as `text`, `csv` or `latex`. An open cell shows its certified interval."""
+    """The answers as `text`, `csv` or `latex`. An open cell shows its certified interval.
+
+    Each form says which question each cell answers.
+    """
     if form not in FORMS:
         raise InputError(f"the format must be one of {', '.join(FORMS)}, not {brief(form)}")
     rows = [row(answer) for answer in answers]
@@ -40,7 +52,18 @@ def row(answer: Answer) -> Row:
         "lower": answer.lower,
         "upper": answer.upper,
         **thesis_bounds(answer.question),
+        "mode": "adaptive" if answer.question.adaptive else "one-shot",
+        "errors": answer.question.errors,
+        "allowed": _listed(answer.question.allowed),
+        "monomials": _listed(answer.question.family.monomials),
     }
+
+
+def _listed(items: tuple[object, ...] | None) -> str | None:
+    """A short name for a list, which tells it from another of the same length."""
+    if items is None:
+        return None
+    return f"{len(items)} (list {sha256(repr(items).encode()).hexdigest()[:6]})"
 
 
 def thesis_bounds(question: MinQueries) -> Row:
@@ -79,9 +102,18 @@ def _shown(value: object) -> str:
     return "-" if value is None else str(value)
 
 
+def _varies(name: str, rows: list[Row]) -> bool:
+    return len({cell[name] for cell in rows}) > 1
+
+
 def _text(rows: list[Row]) -> str:
     names = [name for name in PARAMETERS if any(cell[name] is not None for cell in rows)]
-    lines = [[*names, "queries", "thesis lower", "thesis upper"]]
+    names += [name for name in SETTINGS if any(cell[name] for cell in rows)]
+    queries = "queries"
+    if not _varies("mode", rows):
+        names.remove("mode")
+        queries = f"{rows[0]['mode']} queries"
+    lines = [[*names, queries, "thesis lower", "thesis upper"]]
     for cell in rows:
         values = [*map(cell.get, names), _value(cell, " to ", "at least ")]
         lines.append(list(map(_shown, [*values, cell["thesis_lower"], cell["thesis_upper"]])))
@@ -97,21 +129,34 @@ def _csv(rows: list[Row]) -> str:
     return text.getvalue().removesuffix("\n")
 
 
+def _heading(cell: Row, names: list[str]) -> str:
+    """These parts of the cell's question, in LaTeX."""
+    numbers = [f"${SYMBOLS[n]} = {cell[n]}$" for n in names if n in SYMBOLS and cell[n] is not None]
+    words = [SETTINGS[n].format(cell[n]) for n in names if n in SETTINGS and cell[n]]
+    return ", ".join(numbers + words)
+
+
 def _latex(rows: list[Row]) -> str:
-    """A grid, with a column for each value of the last parameter that varies."""
-    varying = [name for name in PARAMETERS if len({cell[name] for cell in rows}) > 1] or ["d"]
+    """A grid, with a column for each value of the last parameter that varies.
 
-    def heading(cell: Row, names: Iterable[str]) -> str:
-        return ", ".join(f"${SYMBOLS[n]} = {cell[n]}$" for n in names if cell[n] is not None)
-
-    grid: dict[str, dict[str, str]] = {}
+    The corner holds the settings that all cells share, and each line is headed by the rest.
+    """
+    across = ([name for name in PARAMETERS if _varies(name, rows)] or ["d"])[-1]
+    shared = [name for name in SETTINGS if not _varies(name, rows)]
+    down = [name for name in (*PARAMETERS, *SETTINGS) if name not in (across, *shared)]
+    # A question that is answered twice gets a second line.
+    grid: dict[tuple[str, int], dict[str, str]] = {}
+    seen: Counter[tuple[str, str]] = Counter()
     for cell in rows:
-        line = grid.setdefault(heading(cell, (n for n in PARAMETERS if n != varying[-1])), {})
+        name, column = _heading(cell, down), _heading(cell, [across]) or f"any ${SYMBOLS[across]}$"
+        seen[name, column] += 1
         thesis = f"[{_shown(cell['thesis_lower'])}, {_shown(cell['thesis_upper'])}]"
-        line[heading(cell, varying[-1:])] = _value(cell, "--", r"$\geq$ ") + " " + thesis
-    columns = list(dict.fromkeys(column for line in grid.values() for column in line))
-    body = [[name, *(line.get(column, "") for column in columns)] for name, line in grid.items()]
-    head, *lines = (" & ".join(line) + r" \\" for line in [["", *columns], *body])
+        line = grid.setdefault((name, seen[name, column]), {})
+        line[column] = _value(cell, "--", r"$\geq$ ") + " " + thesis
+    columns = list(dict.fromkeys(column for _, column in seen))
+    body = [[name, *(line.get(at, "") for at in columns)] for (name, _), line in grid.items()]
+    corner = _heading(rows[0], shared)
+    head, *lines = (" & ".join(line) + r" \\" for line in [[corner, *columns], *body])
     return "\n".join(
         [
             "% The fewest queries, or a certified interval, then [the thesis's bounds].",
