@@ -1,22 +1,25 @@
 """The thesis's ball by SAT, beside the textbook encoding on the same CaDiCaL."""
 
+import signal
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from functools import partial
 
 import anova_verify as av
 from benchmarks.timing import Row, best_of
 
-# XOR chains and a sequential counter. It writes no proof, and nothing checks it.
+# XOR chains and a sequential counter. It writes no proof, and nothing checks it. Like ours, its
+# time is that of encoding and solving, after the imports. An alarm ends it.
 TEXTBOOK = """
-import sys, time
+import signal, sys, time
 from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Cadical300
 
-d, k = map(int, sys.argv[1:])
+d, k = map(int, sys.argv[1:3])
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[3]))
+start = time.perf_counter()
 pool, solver = IDPool(start_from=2**d + 1), Cadical300()
 terms = list(range(1, 2**d + 1))
 for point in range(2**d):
@@ -31,7 +34,8 @@ for point in range(2**d):
 solver.add_clause(terms)
 counter = CardEnc.atmost(terms, 2 ** (k + 1) - 1, vpool=pool, encoding=EncType.seqcounter)
 solver.append_formula(counter)
-sys.exit(solver.solve())
+assert not solver.solve()
+print(time.perf_counter() - start)
 """
 
 
@@ -42,14 +46,12 @@ def certify(d: int, k: int) -> None:
 
 def textbook(d: int, k: int, patience: float) -> tuple[float, bool]:
     """Its seconds, and whether it finished."""
-    start = time.perf_counter()
-    try:
-        subprocess.run(
-            [sys.executable, "-c", TEXTBOOK, str(d), str(k)], timeout=patience, check=True
-        )
-    except subprocess.TimeoutExpired:
+    command = [sys.executable, "-c", TEXTBOOK, str(d), str(k), str(patience)]
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if done.returncode == -signal.SIGALRM:
         return patience, False
-    return time.perf_counter() - start, True
+    done.check_returncode()
+    return float(done.stdout), True
 
 
 def rows(seed: int, long: bool) -> Iterator[Row]:
@@ -60,8 +62,9 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     for d, k in cells:
         seconds = best_of(partial(certify, d, k))
         peer, finished = textbook(d, k, 25 * seconds)
-        note = "" if finished else "the peer was stopped"
         limit = 30 if (d, k) == (10, 4) else None
-        yield Row(f"d = {d}, ball {k}", seconds, "XOR chains", peer, 10, limit, note)
+        yield Row(
+            f"d = {d}, ball {k}", seconds, "XOR chains", peer, 10, limit, stopped=not finished
+        )
     for k in range(12) if long else [4]:
         yield Row(f"d = 12, ball {k}", best_of(partial(certify, 12, k), 1), seconds_target=600)
