@@ -1,1 +1,1 @@
-"""The claim type and the thesis's claims, a module per section."""
+"""The claim type, its outcomes and their report. It imports nothing from `thesis`."""

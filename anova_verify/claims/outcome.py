@@ -21,6 +21,7 @@ class Outcome:
 
     Each of `rows` is a decided case with the values that its test showed. For `unknown`, `reason`
     names the case and the cause, and `fault` is set if the cause is a flaw in the toolkit.
+    `twins` pairs the statement of each false twin with the case that refuted it.
     """
 
     id: str
@@ -31,6 +32,7 @@ class Outcome:
     answers: tuple[Answer, ...] = field(repr=False)
     reason: str | None = None
     fault: bool = False
+    twins: tuple[tuple[str, Case], ...] = field(default=(), repr=False)
 
     @property
     def counterexample(self) -> Case | None:
@@ -43,7 +45,7 @@ class Outcome:
         if self.counterexample is not None:
             return words(self.counterexample)
         if self.reason is not None:
-            return f"{self.reason}; holds for {self.range}" if self.rows else self.reason
+            return f"{self.reason}; the test passes {self.range}" if self.rows else self.reason
         return self.range
 
     def files(self, folder: Path | None = None) -> dict[str, Answer]:
@@ -66,6 +68,7 @@ class Outcome:
             "table": plain(self.rows) if self.verdict == "argued" else None,
             "reason": self.reason,
             "fault": self.fault,
+            "twins": [{"statement": text, "counterexample": plain(at)} for text, at in self.twins],
         }
 
     def __bool__(self) -> NoReturn:

@@ -1,68 +1,91 @@
-"""The files that an audit leaves beside its certificates."""
+"""The files that a run of claims leaves beside its certificates: verdicts, and a report."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from anova_verify.checker.wording import basis_words
 from anova_verify.claims.claim import Claim
 from anova_verify.claims.outcome import Outcome, plain
-from anova_verify.claims.thesis.adaptive_table import certified_cells, report_table
-from anova_verify.claims.thesis.figures import all_hold, figures
-from anova_verify.claims.thesis.sections import thesis_claims
-from anova_verify.formats.report import page
-from anova_verify.formats.tables import table
-from anova_verify.model.errors import InputError
-from anova_verify.runtime import store
+from anova_verify.formats import output
+from anova_verify.formats.report import Record, page
 
 MAX_ROWS = 60
 
 
-def paths(outcomes: Sequence[Outcome], folder: Path) -> tuple[Path, Path]:
-    """The report and the verdicts. A selection does not replace those of other claims."""
-    verdicts = folder / "verdicts.jsonl"
-    earlier = verdicts.read_text(errors="replace") if verdicts.is_file() else ""
-    others = thesis_claims().keys() - {outcome.id for outcome in outcomes}
-    if any(f'"id": "{name}"' in earlier for name in others):
-        return folder / "selection.html", folder / "selection.jsonl"
-    return folder / "report.html", verdicts
+@dataclass
+class Exhibits:
+    """The report's figures and tables, and their own files by path from the report's folder."""
+
+    figures: list[Record] = field(default_factory=list)
+    tables: list[Record] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    cut_short: bool = False
 
 
-def write(claims: Sequence[Claim], outcomes: Sequence[Outcome], folder: Path) -> None:
-    """The verdicts, the plots and the report. Paths start at `folder`, so that it can be moved."""
-    lines = (json.dumps(outcome.as_json(folder)) + "\n" for outcome in outcomes)
-    report, verdicts = paths(outcomes, folder)
-    _save(verdicts, "".join(lines))
-    by_id = {outcome.id: outcome for outcome in outcomes}
-    tables = []
-    if all_hold(by_id, "adaptive-lower", "adaptive-upper"):
-        cells = certified_cells(folder / "adaptive")
-        _save(folder / "adaptive" / "table.csv", table(cells, "csv") + "\n")
-        tables.append(report_table(cells))
+def write(
+    claims: Sequence[Claim], outcomes: Sequence[Outcome], exhibits: Exhibits, folder: Path
+) -> Path:
+    """Write all, and return the report's path. Paths start at `folder`, so that it can be moved.
+
+    No file of the user's is replaced, and none of ours by one that says less.
+    """
+    records = {outcome.id: outcome.as_json(folder) for outcome in outcomes}
+    report, verdicts = _names(records, exhibits.cut_short, folder)
+    output.write(verdicts, "".join(json.dumps(record) + "\n" for record in records.values()))
+    for name, text in exhibits.files.items():
+        path = output.free_name(folder / name)
+        if report == "report.html" or not path.exists():
+            output.write(path, text)
     entries = [_entry(*pair, folder) for pair in zip(claims, outcomes, strict=True)]
-    plots = list(figures(by_id))
-    for plot in plots:
-        _save(folder / f"{plot['id']}.svg", plot["svg"])
-    _save(report, page(entries, plots, tables))
+    html = page(entries, exhibits.figures, exhibits.tables)
+    return output.write(output.free_name(folder / report), html)
 
 
-def _save(path: Path, text: str) -> None:
-    try:
-        with store.locked(path.parent):
-            store.replace_file(path, text.encode())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+def _names(records: Mapping[str, Record], cut_short: bool, folder: Path) -> tuple[str, Path]:
+    """The first names for the report and the verdicts under which nothing better is saved."""
+    report, stem, number = "report", "verdicts", 0
+    while True:
+        verdicts = output.free_name(folder / f"{stem}.jsonl")
+        if not verdicts.exists() or (not cut_short and _covers(records, verdicts)):
+            return f"{report}.html", verdicts
+        number += 1
+        report = stem = f"selection-{number}" if number > 1 else "selection"
+
+
+def _covers(records: Mapping[str, Record], verdicts: Path) -> bool:
+    """Whether `records` say at least as much about each claim as this file of ours does."""
+    saved = map(json.loads, verdicts.read_text("utf-8").splitlines())
+    return all(old["id"] in records and _worth(records[old["id"]]) >= _worth(old) for old in saved)
+
+
+def _worth(record: Record) -> tuple[int, int]:
+    """A counterexample says most. Then comes a verdict, and then the number of cases."""
+    if record["verdict"] == "refuted":
+        return 2, 0
+    return int(record["verdict"] != "unknown"), record["cases"]
 
 
 def _entry(claim: Claim, outcome: Outcome, folder: Path) -> dict[str, Any]:
     shows_values = any(row.keys() - claim.grid.keys() for row in outcome.rows)
     return outcome.as_json() | {
+        "title": claim.title,
         "source": claim.source,
         "statement": claim.statement,
+        "finding": claim.finding if outcome.verdict in ("refuted", "argued") else "",
         "proof": claim.proof,
         "rows": plain(outcome.rows[:MAX_ROWS]) if shows_values and len(outcome.rows) > 1 else [],
+        "bases": Counter(map(basis_words, outcome.files().values())),
         "certificates": [
-            {"path": path, "statement": str(answer), "rules": answer.rules}
+            {
+                "path": path,
+                "statement": str(answer),
+                "basis": basis_words(answer),
+                "rules": answer.rules,
+            }
             for path, answer in outcome.files(folder).items()
         ],
     }

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from anova_verify.cli.common import (
-    DEFAULT_OUT,
     INTERNAL,
     UNKNOWN,
     Jobs,
@@ -44,11 +43,10 @@ def command(
     scheduler: Scheduler = None,
 ) -> None:
     """Test the thesis's claims. Write the verdicts, the certificates and an HTML report."""
-    from anova_verify.claims.audit import audit
-    from anova_verify.claims.report import paths
+    from anova_verify.claims.thesis.audit import audit_and_report
 
     with searching(out, time_limit, jobs, scheduler):
-        outcomes = audit(ids or (), max_d=max_d)
+        outcomes, report = audit_and_report(ids or (), max_d)
         if as_json:
             say("\n".join(json.dumps(outcome.as_json()) for outcome in outcomes))
         else:
@@ -56,7 +54,6 @@ def command(
             say(f"\n{_summary(outcomes)}")
             if max_d:
                 say(f"Each range of d stops at {max_d}, or sooner at that claim's own limit.")
-            report, _ = paths(outcomes, out or DEFAULT_OUT)
             say(f"Each claim in words, with its evidence: {report}")
     if faults := [outcome.id for outcome in outcomes if outcome.fault]:
         names = ", ".join(faults)

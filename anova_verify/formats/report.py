@@ -24,7 +24,11 @@ def page(claims: Sequence[Record], figures: Sequence[Record], tables: Sequence[R
     )
     templates.filters.update(typeset=typeset, cell=cell)
     template = templates.get_template("report.html")
-    return template.render(claims=claims, figures=figures, tables=tables)
+    findings = [c for c in claims if c["finding"] or c["verdict"] in ("refuted", "unknown")]
+    others = [claim for claim in claims if claim not in findings]
+    return template.render(
+        claims=claims, findings=findings, others=others, figures=figures, tables=tables
+    )
 
 
 def typeset(text: str) -> Markup:

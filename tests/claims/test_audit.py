@@ -1,15 +1,18 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
 
 import anova_verify as av
 from anova_verify.algebra import bounds, named
-from anova_verify.claims.thesis import spectra
-from anova_verify.claims.thesis.measures import least_depth, truth_tables
+from anova_verify.checker.catalogue import RULES
+from anova_verify.claims.thesis import exhibits, spectra
+from anova_verify.claims.thesis.measures import least_depth, meets_all, truth_tables
 from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.learners.boolean import low_degree, sparse
-from anova_verify.runtime.run import running, tick
+from anova_verify.model.errors import OutOfTime
+from anova_verify.runtime.run import tick
 
 
 def quick(name):
@@ -112,16 +115,16 @@ def test_max_d_widens_a_range():
 
 
 def test_a_claim_that_outlasts_its_share_of_the_time_is_taken_up_again(monkeypatch):
-    tries = []
+    tries, clock = [], time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 4000 * bool(tries))
 
     def slow_at_first(d):
         tries.append(d)
-        with running(time_limit=0 if len(tries) == 1 else None):
-            tick()
+        tick()
         return av.Polynomial(d, [(i,) for i in range(d)])
 
     monkeypatch.setattr(named, "xor", slow_at_first)
-    outcomes = av.audit(["xor", "or"], max_d=1, jobs=1, time_limit=60)
+    outcomes = av.audit(["xor", "or"], max_d=1, jobs=1, time_limit=6000)
     assert [outcome.verdict for outcome in outcomes] == ["holds", "refuted"]
 
 
@@ -130,7 +133,25 @@ def test_no_two_claims_share_an_id_or_lack_a_source():
     modules = [module for module in vars(av.claims.thesis).values() if hasattr(module, "Claim")]
     defined = {id(c) for m in modules for c in vars(m).values() if isinstance(c, av.Claim)}
     assert len(defined) == len(claims)
-    assert all(claim.source for claim in claims)
+    assert all(claim.source and claim.title and claim.twins for claim in claims)
+
+
+def test_a_claim_that_a_rule_takes_for_granted_rests_on_no_such_rule():
+    for theorem in {rule.theorem for rule in RULES.values()} - {None}:
+        outcome = thesis_claims()[theorem].run(max_d=3)
+        assert outcome.verdict == "holds"
+        assert not outcome.answers or theorem in thesis_claims()[theorem].avoids
+
+
+@pytest.mark.parametrize("name", ["theorem-2", "theorem-3", "proposition-5"])
+def test_the_counting_bounds_are_tested_with_no_certificate(name):
+    outcome = quick(name)
+    assert (outcome.verdict, outcome.evidence, outcome.answers) == ("holds", "exhaustive", ())
+
+
+def test_meets_all_against_its_definition():
+    tables = [0b00010110, 0b10000001, 0b01100000]
+    assert meets_all(3, tables).tolist() == [all(t & s for t in tables) for s in range(256)]
 
 
 @pytest.mark.parametrize(("sparsity", "depth"), [(0, 0), (1, 4), (2, 6), (3, 7), (4, 8)])
@@ -143,3 +164,52 @@ def test_a_selection_keeps_the_report_on_other_claims(cli):
     assert "o/selection.html" in cli("audit", "xor", "--out", "o").out
     counts = [len(Path(f"o/{n}.jsonl").read_text().splitlines()) for n in ("verdicts", "selection")]
     assert counts == [2, 1]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[a-z]*.*")}
+
+
+@pytest.mark.parametrize(
+    "worse", [["xor", "--time-limit", 0], ["xor", "--max-d", 2], ["or"]], ids=str
+)
+def test_no_saved_verdict_is_replaced_by_one_that_says_less(cli, worse):
+    cli("audit", "xor", "and", "--out", "o", "--jobs", 1)
+    cli("audit", "xor", "--out", "o", "--jobs", 1)
+    before = contents("o")
+    assert "o/selection-2.html" in cli("audit", *worse, "--out", "o", "--jobs", 1).out
+    assert before.items() < contents("o").items()
+
+
+def test_a_better_verdict_replaces_ours(cli):
+    for flags in ["--time-limit", 0], ["--max-d", 2], [], []:
+        assert "o/report.html" in cli("audit", "xor", *flags, "--out", "o", "--jobs", 1).out
+    assert json.loads(Path("o/verdicts.jsonl").read_text())["range"] == "d = 1..12"
+
+
+def test_a_report_whose_plots_ran_out_of_time_replaces_none(cli, monkeypatch):
+    def late(outcomes):
+        raise OutOfTime("the time limit was reached")
+
+    cli("audit", "xor", "--out", "o", "--jobs", 1)
+    monkeypatch.setattr(exhibits, "figures", late)
+    assert "o/selection.html" in cli("audit", "xor", "--out", "o", "--jobs", 1).out
+
+
+def test_a_users_own_files_stay(cli):
+    Path("o").mkdir()
+    for name in "report.html", "verdicts.jsonl":
+        Path("o", name).write_text("mine")
+    for _ in range(2):
+        assert "o/report-2.html" in cli("audit", "xor", "--out", "o", "--jobs", 1).out
+    files = contents("o")
+    assert files["report.html"] == files["verdicts.jsonl"] == b"mine"
+    assert files.keys() == {"report.html", "verdicts.jsonl", "report-2.html", "verdicts-2.jsonl"}
+
+
+def test_the_report_gives_findings_first_then_titles_twins_and_bases(tmp_path):
+    av.audit(["lemma-4", "proposition-4"], max_d=2, out=tmp_path, jobs=1)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.index("Bounds on a sum of binomials") < page.index("A large odd cover exists")
+    assert "Basis: lower by proof, upper by proof." in page
+    assert "The upper bound can be lowered by 1." in page

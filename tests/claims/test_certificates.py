@@ -21,11 +21,11 @@ COUNTEREXAMPLES = {
     "proposition-7": {"d": 3, "k": 3, "s": 2, "count": 27, "upper": -16},
     "equation-3.4": {"k": 1, "n": 1},
 }
-ARGUED = ["majority-degree", "sparse-growth", "sparse-penalty"]
+ARGUED = """majority-degree sparse-growth sparse-penalty lemma-6 proposition-6 lemma-7 proposition-8
+equation-3.4-corrected"""
 HOLDING = """example-1 example-2 example-3 proposition-1 proposition-2 lemma-1 theorem-1 complement
 xor majority-fourier proposition-3 mod3-anf theorem-2 theorem-3 lemma-2 lemma-3 lemma-4 theorem-4
-proposition-5 theorem-5 adaptive-lower adaptive-upper lemma-5 lemma-6 proposition-6 one-shot-tight
-lemma-7 proposition-8"""
+proposition-5 theorem-5 adaptive-lower adaptive-upper lemma-5 one-shot-tight theorem-2-points"""
 
 
 def records(folder):
@@ -43,10 +43,11 @@ def test_the_verdicts_are_the_expected_ones(committed):
     assert {name: record["verdict"] for name, record in committed.items()} == (
         dict.fromkeys(holding, "holds")
         | dict.fromkeys(COUNTEREXAMPLES, "refuted")
-        | dict.fromkeys(ARGUED, "argued")
+        | dict.fromkeys(ARGUED.split(), "argued")
     )
     for name, expected in COUNTEREXAMPLES.items():
         assert expected.items() <= committed[name]["counterexample"].items()
+    assert all(record["twins"] for record in committed.values())
     row = {"k": 1, "d": 63, "low_degree_queries": 64, "sparse_at_least": 75_611_761}
     assert any(row.items() <= found.items() for found in committed["sparse-penalty"]["table"])
 

@@ -79,12 +79,47 @@ def test_a_limit_leaves_the_range_that_was_reached():
     assert run(lambda n: True, {"n": range(10**15)}, time_limit=0.05).verdict == "unknown"
 
 
+@pytest.mark.parametrize("name", ["reed-muller", "lemma-4"])
 @pytest.mark.parametrize(("method", "verdict"), [("auto", "unknown"), ("sat", "holds")])
-def test_a_certificate_may_not_rest_on_an_avoided_rule(method, verdict):
+def test_a_certificate_may_not_rest_on_an_avoided_rule_or_theorem(name, method, verdict):
     def test(d):
         return av.ball_weight(d, 1, method=method).lower == 4
 
-    assert run(test, {"d": [3]}, avoids=["reed-muller"]).verdict == verdict
+    assert run(test, {"d": [3]}, avoids=[name]).verdict == verdict
+
+
+def below(d, top=10):
+    return d < top
+
+
+def test_a_verdict_needs_each_twin_refuted():
+    near, far = av.Twin("Below 9.", top=9), av.Twin("Below 3.", top=3)
+    outcome = run(below, {"d": range(10)}, twins=[near, far])
+    assert (outcome.verdict, len(outcome.rows)) == ("holds", 10)
+    assert outcome.twins == (("Below 9.", {"d": 9}), ("Below 3.", {"d": 3}))
+    outcome = run(below, {"d": range(9)}, twins=[far, near])
+    assert (outcome.verdict, outcome.fault) == ("unknown", False)
+    assert "“Below 9.” is not refuted: the test passes it" in outcome.reason
+
+
+def test_a_twin_gets_the_usual_range_and_any_wider_one():
+    grid = {"d": UpTo(5, limit=8)}
+    assert run(below, grid, max_d=2, twins=[av.Twin("", top=5)]).verdict == "holds"
+    assert run(below, grid, twins=[av.Twin("", top=7)]).verdict == "unknown"
+    assert run(below, grid, max_d=7, twins=[av.Twin("", top=7)]).verdict == "holds"
+
+
+def test_a_twin_left_open_is_not_refuted_and_its_answers_are_no_evidence():
+    def test(d, k=1, time_limit=None):
+        return av.ball_weight(d, k, method="sat", time_limit=time_limit).upper == 4
+
+    assert len(run(test, {"d": [4]}, twins=[av.Twin("", k=2)]).answers) == 1
+    outcome = run(test, {"d": [4]}, twins=[av.Twin("", k=2, time_limit=0)])
+    assert outcome.verdict == "unknown" and "time limit" in outcome.reason
+
+
+def test_a_counterexample_stands_whatever_its_twin_does():
+    assert run(below, {"d": [10]}, twins=[av.Twin("", top=11)]).verdict == "refuted"
 
 
 def test_a_disagreement_is_a_fault_and_no_refutation():
@@ -118,6 +153,11 @@ def test_an_error_in_the_test_names_its_case():
         (lambda d: True, {"d": [1]}, {"evidence": "proof"}, "evidence must be one of"),
         (lambda d: True, {"d": [1]}, {"argued": True}, "needs a proof"),
         (lambda d: True, {"d": [1]}, {"avoids": "ball"}, "avoids must be a list"),
+        (lambda d: True, {"d": [1]}, {"avoids": ["reed-muler"]}, "the nearest are reed-muller"),
+        (lambda d: True, {"d": [1]}, {"avoids": ["theorem3"]}, "the nearest are theorem-3"),
+        (lambda d: True, {"d": [1]}, {"twins": [av.Twin("", top=1)]}, "must take d, top by name"),
+        (lambda d: True, {"d": [1]}, {"twins": [av.Twin("", d=1)]}, "parameter of the grid"),
+        (lambda d: True, {"d": [1]}, {"twins": ["words"]}, "a list of Twin"),
     ],
 )
 def test_a_badly_stated_claim_is_refused(test, grid, fields, message):

@@ -11,14 +11,16 @@ TAG = "<script>alert(1)</script>"
 
 
 def test_text_stays_text_everywhere_on_the_page():
-    texts = ["id", "verdict", "evidence", "range", "reason", "source", "proof"]
+    texts = ["id", "verdict", "evidence", "range", "reason", "source", "proof", "title", "finding"]
     claim = dict.fromkeys(texts, TAG) | {
         "statement": rf"{TAG} $a < b \text{{{TAG}}}$",
         "fault": False,
         "cases": 1,
         "counterexample": {TAG: TAG},
         "rows": [{TAG: TAG}],
-        "certificates": [{"path": f'"{TAG}', "statement": TAG, "rules": [TAG]}],
+        "certificates": [{"path": f'"{TAG}', "statement": TAG, "basis": TAG, "rules": [TAG]}],
+        "bases": {TAG: 1},
+        "twins": [{"statement": TAG, "counterexample": {TAG: TAG}}],
     }
     item = dict.fromkeys(["id", "title", "caption", "svg"], TAG) | {"rows": [{TAG: TAG}]}
     html = page([claim], [item], [item])
@@ -36,7 +38,8 @@ def test_tex_becomes_mathml():
 
 @pytest.mark.parametrize("claim", thesis_claims().values(), ids=lambda claim: claim.id)
 def test_no_tex_of_a_claim_is_left_as_it_was_typed(claim):
-    root = ElementTree.fromstring(f"<p>{typeset(claim.statement)}{typeset(claim.proof)}</p>")
+    texts = [claim.statement, claim.proof, claim.finding, *(twin.statement for twin in claim.twins)]
+    root = ElementTree.fromstring(f"<p>{''.join(map(typeset, texts))}</p>")
     assert not set("".join(root.itertext())) & set("\\$_")
 
 

@@ -1,13 +1,15 @@
 """Two statements about adaptive queries. They are ours, and not in the thesis."""
 
+import anova_verify as av
 from anova_verify.algebra.bounds import adaptive_lower, adaptive_upper
-from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.claim import Claim, Result, Twin, agree
 from anova_verify.claims.grid import UpTo
+from anova_verify.claims.thesis.measures import value
 from anova_verify.model.family import Family
 
 # The families of a case are listed, so that its certificate needs no formula.
 MAX_MEMBERS = 2**20
-FORMULAS = ("must-ask-ball", "flats", "ball")
+FORMULAS = ("adaptive-lower", "adaptive-upper", "theorem-4")
 
 
 def _listable(d: int, sparsity: int) -> bool:
@@ -15,30 +17,26 @@ def _listable(d: int, sparsity: int) -> bool:
 
 
 def _optimum(family: Family) -> int:
-    from anova_verify.search.min_queries import min_queries
-
-    return min_queries(family, adaptive=True, method="search").upper or 0
+    return value(av.min_queries(family, adaptive=True, method="search"))
 
 
-def _adaptive_lower(d: int, sparsity: int) -> Result:
-    optimum, bound = _optimum(Family(d, sparsity=sparsity)), adaptive_lower(d, sparsity)
+def _adaptive_lower(d: int, sparsity: int, more: int = 0) -> Result:
+    optimum, bound = _optimum(Family(d, sparsity=sparsity)), adaptive_lower(d, sparsity + more)
     tight = optimum == bound or (sparsity + 1).bit_count() > 1
     return optimum >= bound and tight, {"optimum": optimum, "bound": bound}
 
 
-def _adaptive_upper(d: int, j: int) -> Result:
-    from anova_verify.algebra.polynomial import Polynomial
-    from anova_verify.learners.boolean.learn import learn
-
+def _adaptive_upper(d: int, j: int, fewer: int = 0) -> Result:
     family, bound = Family(d, sparsity=2**j), adaptive_upper(d, 2**j)
     optimum = _optimum(family)
     # A flat of terms is the learner's worst case.
-    flat = Polynomial(
+    flat = av.Polynomial(
         d, [(*term, *range(j, d)) for term in Family(j or 1, degree=j).allowed_monomials]
     )
-    found = learn(flat, family, adaptive=True)
+    found = av.learn(flat, family, adaptive=True, extra=0)
     agree(target=flat, learner=found)
     agree(formula=bound, learner=found.queries)
+    bound -= fewer
     return optimum <= bound, {"optimum": optimum, "learner": found.queries, "bound": bound}
 
 
@@ -48,12 +46,14 @@ ADAPTIVE_LOWER = Claim(
     r"At $l = 2^j - 1$ that is the one-shot number, so adaptivity gains nothing.",
     _adaptive_lower,
     {"d": UpTo(5, limit=8), "sparsity": lambda d: [n for n in range(1, 9) if _listable(d, n)]},
+    title="Where adaptivity gains nothing",
     source="not in the thesis",
     proof=r"Let $j = \lfloor \log_2(l+1) \rfloor$. The indicator of a point with at most $j$ zeros "
     r"has at most $2^j$ terms, and the product of all variables is one of them. Their sum has at "
     r"most $l$ terms, and differs from that product at this point alone. So a learner that is "
     r"given the product must ask every such point.",
     avoids=FORMULAS,
+    twins=(Twin(r"It needs $A(d, \lfloor \log_2(l+2) \rfloor)$ queries.", more=1),),
 )
 
 ADAPTIVE_UPPER = Claim(
@@ -61,10 +61,12 @@ ADAPTIVE_UPPER = Claim(
     r"At sparsity $2^j \le 2^d$, $A(d,j) + d - j$ adaptive queries are enough.",
     _adaptive_upper,
     {"d": UpTo(5, limit=8), "j": lambda d: [j for j in range(d + 1) if _listable(d, 2**j)]},
+    title="Where adaptivity gains a factor of order d",
     source="not in the thesis",
     proof=r"Ask the points with at most $j$ zeros. Two members that agree on them differ by a "
     r"word of the Reed-Muller code of least weight $2^{j+1}$, so their terms are disjoint and "
     r"together form a flat of dimension $j+1$. If two members remain, one query parts them. Three "
     r"or more are parallel flats of dimension $j$, and $d - j$ queries pick one out.",
     avoids=FORMULAS,
+    twins=(Twin("One query fewer is enough.", fewer=1),),
 )

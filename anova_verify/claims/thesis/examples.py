@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.claims.claim import Claim, Result
+from anova_verify.claims.claim import Claim, Result, Twin
 from anova_verify.claims.grid import UpTo
 
 HALF = Fraction(1, 2)
@@ -24,8 +24,8 @@ def _success(seen: NDArray[np.int64], secret: NDArray[np.int64]) -> tuple[Fracti
     return Fraction(worst, seen.size), Fraction(best, seen.size)
 
 
-def _example_1(d: int) -> Result:
-    message, key = np.indices((2**d, 2**d))
+def _example_1(d: int, least_key: int = 0) -> Result:
+    message, key = np.mgrid[: 2**d, least_key : 2**d]
     worst, best = _success(message ^ key, message)
     return worst == best == Fraction(1, 2**d), {"worst rule": worst, "best rule": best}
 
@@ -36,13 +36,15 @@ EXAMPLE_1 = Claim(
     r"the message from the sum is right with probability $2^{-d}$.",
     _example_1,
     {"d": UpTo(8, limit=11)},
+    title="A one-time pad cannot be guessed",
     source="Example 1",
     evidence="exhaustive",
+    twins=(Twin("The same with a key that is never 0.", least_key=1),),
 )
 
 
-def _example_2(d: int) -> Result:
-    tables = np.arange(2**2**d)
+def _example_2(d: int, least_table: int = 0) -> Result:
+    tables = np.arange(least_table, 2**2**d)
     worst, best = _success(tables >> 1, tables & 1)
     return worst == best == HALF, {"worst rule": worst, "best rule": best}
 
@@ -53,10 +55,12 @@ EXAMPLE_2 = Claim(
     r"samples at other points is right with probability $1/2$.",
     _example_2,
     {"d": range(1, 5)},
+    title="An unseen point cannot be predicted",
     source="Example 2",
     evidence="exhaustive",
     proof="The test shows the rule every nonzero point, over all functions. A rule that draws or "
     "chooses fewer samples is a mixture of such rules, so it lies between the worst and the best.",
+    twins=(Twin("The same for a random nonzero function.", least_table=1),),
 )
 
 
@@ -71,7 +75,7 @@ def _errors(d: int) -> list[list[Fraction]]:
     return errors
 
 
-def _example_3(d: int, n: int) -> Result:
+def _example_3(d: int, n: int, early: int = 0, divisor: int = 2) -> Result:
     from mpmath import iv
 
     from anova_verify.claims.thesis.intervals import at_most
@@ -84,8 +88,8 @@ def _example_3(d: int, n: int) -> Result:
     ]
     drawn = sum(Fraction(onto[m], size**n) * sum(group) for m, group in enumerate(errors))
     # The bound is least as c rises to n/2^d − d ln 2.
-    collected = at_most(drawn, size * iv.exp(-iv.mpf(n) / size) / 2)
-    holds = collected and (chosen == drawn == HALF if n < size else chosen == 0)
+    collected = at_most(drawn, size * iv.exp(-iv.mpf(n) / size) / divisor)
+    holds = collected and (chosen == drawn == HALF if n < size - early else chosen == 0)
     return holds, {"error, chosen samples": chosen, "error, drawn samples": float(drawn)}
 
 
@@ -97,6 +101,11 @@ EXAMPLE_3 = Claim(
     r"$n > (d \ln 2 + c) 2^d$.",
     _example_3,
     {"d": range(1, 4), "n": range(65)},
+    title="An arbitrary function takes exponentially many samples",
     source="Example 3",
     evidence="exhaustive",
+    twins=(
+        Twin(r"$2^d - 1$ chosen samples give error $0$.", early=1),
+        Twin(r"Uniform samples give at most $e^{-c}/4$.", divisor=4),
+    ),
 )

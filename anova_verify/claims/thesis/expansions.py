@@ -9,7 +9,7 @@ import anova_verify as av
 from anova_verify.algebra import gf2, named
 from anova_verify.algebra.arrays import cube
 from anova_verify.algebra.transforms import fourier
-from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.claim import Claim, Result, Twin, agree
 from anova_verify.claims.grid import UpTo
 from anova_verify.model.bits import evaluation_matrix, mask_monomial, to_string
 from anova_verify.runtime.run import tick
@@ -30,11 +30,12 @@ def _below(term: int, d: int) -> tuple[str, ...]:
     return tuple(sorted(to_string(x, d) for x in range(2**d) if x | term == term))
 
 
-def _proposition_1(d: int) -> Result:
+def _proposition_1(d: int, exceptions: int = 0) -> Result:
     # There are as many expansions as functions, so it is enough that only one expansion gives 0.
-    answer = av.search_function(d, sparsity=(1, 2**d), weight=0)
+    answer = av.search_function(d, sparsity=(1, 2**d), weight=(0, exceptions))
     matrix = evaluation_matrix(cube(d), av.Family(d).allowed_monomials)
-    agree(solver=answer.status == "proved", elimination=gf2.rank(matrix) == 2**d)
+    if not exceptions:
+        agree(solver=answer.status == "proved", elimination=gf2.rank(matrix) == 2**d)
     return _none_exists(answer)
 
 
@@ -44,12 +45,14 @@ PROPOSITION_1 = Claim(
     r"$\prod_{i \in S} x_i$, in exactly one way.",
     _proposition_1,
     {"d": UpTo(8, limit=11)},
+    title="Every function has one expansion",
     source="Proposition 1",
+    twins=(Twin("The values at all points but one fix the sum.", exceptions=1),),
 )
 
 
-def _proposition_2(d: int) -> Result:
-    points = _below(2**d - 1, d)
+def _proposition_2(d: int, skipped: int = 0) -> Result:
+    points = _below(2**d - 1, d)[skipped:]
     return _none_exists(
         av.search_function(d, degree=d - 1, all_of=[av.Parity(1, points)]),
         av.search_function(d, degree=(d, d), all_of=[av.Parity(0, points)]),
@@ -61,12 +64,16 @@ PROPOSITION_2 = Claim(
     r"A function of $d$ variables has degree $d$ exactly when it is 1 at an odd number of points.",
     _proposition_2,
     {"d": UpTo(8, limit=12)},
+    title="Full degree means odd weight",
     source="Proposition 2",
+    twins=(Twin("The same, counting nonzero points only.", skipped=1),),
 )
 
 
-def _lemma_1(d: int) -> Result:
-    mismatches = [av.Parity(1, _below(term, d), (mask_monomial(term),)) for term in range(2**d)]
+def _lemma_1(d: int, skipped: int = 0) -> Result:
+    mismatches = [
+        av.Parity(1, _below(term, d)[skipped:], (mask_monomial(term),)) for term in range(2**d)
+    ]
     return _none_exists(av.search_function(d, any_of=mismatches))
 
 
@@ -76,16 +83,18 @@ LEMMA_1 = Claim(
     r"with $\mathrm{supp}(x) \subseteq S$.",
     _lemma_1,
     {"d": UpTo(7, limit=10)},
+    title="A coefficient is a parity of values",
     source="Lemma 1",
+    twins=(Twin("The same, counting nonzero points only.", skipped=1),),
 )
 
 
-def _theorem_1(p: int, m: int) -> Result:
+def _theorem_1(p: int, m: int, exponent: int = 1) -> Result:
     # Lower indices up to the next power of p include some above m, where both sides are 0.
     powers = [p**i for i in range(m.bit_length() + 1) if p**i <= max(m, 1)]
     for n in range(p * powers[-1]):
         digitwise = prod(comb(m // power % p, n // power % p) for power in powers)
-        if (comb(m, n) - digitwise) % p:
+        if (comb(m, n) - digitwise) % p**exponent:
             return False, {"n": n}
     return True, {}
 
@@ -97,12 +106,14 @@ THEOREM_1 = Claim(
     r"no more digits.",
     _theorem_1,
     {"p": [2, 3, 5, 7, 11], "m": range(101)},
+    title="Lucas' theorem",
     source="Theorem 1 (Lucas)",
     evidence="exact",
+    twins=(Twin(r"The congruence holds modulo $p^2$.", exponent=2),),
 )
 
 
-def _complement(d: int) -> Result:
+def _complement(d: int, gap: int = 1) -> Result:
     for values in product((0, 1), repeat=2**d):
         tick()
         table = np.array(values, np.uint8)
@@ -111,7 +122,7 @@ def _complement(d: int) -> Result:
         if not (
             set(f.monomials) ^ set(other.monomials) == {()}
             and abs(f.degree - other.degree) <= 1
-            and abs(f.sparsity - other.sparsity) <= 1
+            and abs(f.sparsity - other.sparsity) <= gap
             and np.array_equal(fourier(1 - table), -fourier(table))
         ):
             return False, {"function": f}
@@ -124,6 +135,8 @@ COMPLEMENT = Claim(
     r"expansion its degree and sparsity differ from those of $f$ by at most 1.",
     _complement,
     {"d": UpTo(3, limit=4)},
+    title="Complements change little",
     source="Section 2.1.4",
     evidence="exhaustive",
+    twins=(Twin("The complement has the same sparsity.", gap=0),),
 )

@@ -5,7 +5,7 @@ from typing import Any
 from mpmath import iv
 
 from anova_verify.algebra.real_bounds import Enclosure, magnitude
-from anova_verify.model.errors import Unfinished
+from anova_verify.model.errors import GaveUp
 
 
 def interval(value: Any) -> Any:
@@ -26,5 +26,5 @@ def below(left: Any, right: Any) -> bool:
 def _decided(outcome: bool | None, left: Any, right: Any) -> bool:
     """mpmath gives None where the intervals allow both answers."""
     if outcome is None:
-        raise Unfinished(f"interval arithmetic cannot separate {left} from {right}")
+        raise GaveUp(f"interval arithmetic cannot separate {left} from {right}")
     return outcome

@@ -1,13 +1,15 @@
 """Sections 2.1.6 and 2.1.7: majority, and divisibility of the number of ones by 3."""
 
 from fractions import Fraction
+from functools import partial
 from math import comb
 
 import numpy as np
 
 from anova_verify.algebra import bounds, named
-from anova_verify.claims.claim import Claim, Result, agree
+from anova_verify.claims.claim import Claim, Result, Twin, agree
 from anova_verify.claims.grid import UpTo
+from anova_verify.claims.thesis.measures import corrected
 from anova_verify.claims.thesis.spectra import Spectra, sizes, spectra
 
 ODD_DIMENSIONS = {"d": UpTo(17, limit=21, start=3, step=2)}
@@ -25,18 +27,20 @@ def _mod3(d: int) -> Spectra:
 MAJORITY_FOURIER = Claim(
     "majority-fourier",
     r"For odd $d > 1$, the Fourier expansion of majority has degree $d$ and sparsity $2^{d-1}$.",
-    lambda d: _majority(d).match(fourier_degree=d, fourier_sparsity=2 ** (d - 1)),
+    lambda d, **off: _majority(d).match(off, fourier_degree=d, fourier_sparsity=2 ** (d - 1)),
     ODD_DIMENSIONS,
+    title="The Fourier expansion of majority",
     source="Section 2.1.6",
     evidence="exact",
+    twins=(Twin(r"Its sparsity is $2^{d-1} - 1$.", fourier_sparsity=-1),),
 )
 
 
-def _proposition_3(d: int) -> Result:
+def _proposition_3(d: int, always_met: bool = False) -> Result:
     found, size, most = _majority(d), sizes(d), 2 ** (d - 1) - 1
     agree(printed=most, formula=bounds.majority_sparsity(d))
-    if (d - 1).bit_count() == 1:
-        return found.match(anf=(2 * size > d) & (size < d), degree=d - 1, sparsity=most)
+    if always_met or (d - 1).bit_count() == 1:
+        return found.match({}, sparsity=most, degree=d - 1, anf=(2 * size > d) & (size < d))
     degree, sparsity = found["degree"], found["sparsity"]
     return degree <= d - 1 and sparsity < most, {"degree": degree, "sparsity": sparsity}
 
@@ -48,17 +52,21 @@ PROPOSITION_3 = Claim(
     r"monomials with $\frac{d+1}{2} \le |S| < d$, and its degree is $d - 1$.",
     _proposition_3,
     ODD_DIMENSIONS,
+    title="The expansion of majority",
     source="Proposition 3",
     evidence="exact",
+    twins=(Twin(r"The sparsity bound is met for every odd $d$.", always_met=True),),
 )
 
 MAJORITY_DEGREE = Claim(
     "majority-degree",
     r"The thesis says that majority has degree $d - 1$ for $d = 2^r + 1$ “among other cases”. "
     r"There are no other cases: for odd $d > 1$ the degree is $2^{\lfloor \log_2 d \rfloor}$.",
-    lambda d: _majority(d).match(degree=2 ** bounds.floor_log2(d)),
+    lambda d, degree=lambda d: 2 ** bounds.floor_log2(d): _majority(d).match({}, degree=degree(d)),
     ODD_DIMENSIONS,
+    title="The degree of majority",
     source="Proposition 3",
+    finding=r"The degree is $d - 1$ for $d = 2^r + 1$ and in no other case.",
     evidence="exact",
     argued=True,
     proof=r"Let $d = 2s + 1$ and $2^r < d < 2^{r+1}$, so that $s < 2^r$. By (2.4) the monomials of "
@@ -66,34 +74,36 @@ MAJORITY_DEGREE = Claim(
     r"$k - 1$ has every binary digit of $s$. That is true of $k - 1 = 2^r - 1$. A larger $k - 1$ "
     r"below $d$ has the digit $2^r$ as well, so it would be at least $2^r + s > 2s = d - 1$. Hence "
     r"the degree is $2^r$.",
+    twins=(Twin(r"The degree is $d - 1$ for every odd $d$.", degree=lambda d: d - 1),),
 )
 
 
-def _mod3_fourier(d: int, sparsity: int) -> Result:
+def _mod3_fourier(d: int, as_printed: bool = True, below: int = 1) -> Result:
     found = _mod3(d)
-    if found["fourier_degree"] < d - 1:
+    if found["fourier_degree"] < d - below:
         return False, {"fourier_degree": found["fourier_degree"]}
-    return found.match(fourier_sparsity=sparsity)
+    halved = as_printed or d == 1 or d % 3 == 0
+    return found.match({}, fourier_sparsity=2 ** (d - 1) if halved else 2**d)
 
 
 MOD3_FOURIER = Claim(
     "mod3-fourier",
     r"The function $\mathrm{Mod}_3$, which is 1 where the number of ones is a multiple of 3, has "
     r"Fourier degree $d$ or $d - 1$ and Fourier sparsity $2^{d-1}$.",
-    lambda d: _mod3_fourier(d, 2 ** (d - 1)),
+    _mod3_fourier,
     DIMENSIONS,
+    title="The Fourier expansion of Mod₃",
     source="Section 2.1.7",
+    finding=r"The Fourier sparsity is $2^d$ unless $d = 1$ or 3 divides $d$.",
     evidence="exact",
+    twins=(Twin(r"The Fourier degree is always $d$.", as_printed=False, below=0),),
 )
 
-MOD3_FOURIER_CORRECTED = Claim(
-    "mod3-fourier-corrected",
+MOD3_FOURIER_CORRECTED = corrected(
+    MOD3_FOURIER,
     r"$\mathrm{Mod}_3$ has Fourier degree $d$ or $d - 1$. Its Fourier sparsity is $2^{d-1}$ if "
     r"$d = 1$ or 3 divides $d$, and $2^d$ otherwise.",
-    lambda d: _mod3_fourier(d, 2 ** (d - 1) if d == 1 or d % 3 == 0 else 2**d),
-    DIMENSIONS,
-    source="Section 2.1.7",
-    evidence="exact",
+    partial(_mod3_fourier, as_printed=False),
 )
 
 
@@ -102,31 +112,32 @@ def _every_third(k: int) -> int:
     return sum(comb(k, i) for i in range(0, k + 1, 3))
 
 
-def _mod3_parity(k: int, even: bool) -> Result:
+def _mod3_parity(k: int, least: int = 0, period: int = 3) -> Result:
+    even = k % period == 0 and k >= least
     return (_every_third(k) % 2 == 0) == even, {"sum": _every_third(k)}
 
 
 MOD3_PARITY = Claim(
     "mod3-parity",
     r"The sum $A_k = \sum_i \binom{k}{3i}$ is even exactly when 3 divides $k$.",
-    lambda k: _mod3_parity(k, k % 3 == 0),
+    _mod3_parity,
     {"k": range(201)},
+    title="The parity of every third binomial",
     source="Section 2.1.7",
+    finding=r"It fails at $k = 0$ alone.",
     evidence="exact",
+    twins=(Twin(r"It is even exactly when 6 divides $k$ and $k > 0$.", least=1, period=6),),
 )
 
-MOD3_PARITY_CORRECTED = Claim(
-    "mod3-parity-corrected",
+MOD3_PARITY_CORRECTED = corrected(
+    MOD3_PARITY,
     r"The sum $A_k = \sum_i \binom{k}{3i}$ is even exactly when 3 divides $k$ and $k > 0$. So "
     r"$\mathrm{Mod}_3$ has a constant term.",
-    lambda k: _mod3_parity(k, k % 3 == 0 and k > 0),
-    {"k": range(201)},
-    source="Section 2.1.7",
-    evidence="exact",
+    partial(_mod3_parity, least=1),
 )
 
 
-def _mod3_anf(d: int) -> Result:
+def _mod3_anf(d: int, error: Fraction = Fraction(2)) -> Result:
     found = _mod3(d)
     sums = np.array([_every_third(k) for k in range(d + 1)])
     # ω^d + ω^(2d) is 2 if 3 divides d, and −1 otherwise.
@@ -135,7 +146,7 @@ def _mod3_anf(d: int) -> Result:
         np.array_equal(found.anf, sums[sizes(d)] % 2)
         and _every_third(d) == closed_form
         and found["degree"] >= d - 1
-        and abs(found["sparsity"] - Fraction(2 ** (d + 1), 3)) < 2
+        and abs(found["sparsity"] - Fraction(2 ** (d + 1), 3)) < error
     )
     return holds, {"degree": found["degree"], "sparsity": found["sparsity"]}
 
@@ -148,6 +159,8 @@ MOD3_ANF = Claim(
     r"$2^{d+1} / 3 + O(1)$, tested as an error below 2.",
     _mod3_anf,
     DIMENSIONS,
+    title="The expansion of Mod₃",
     source="Section 2.1.7",
     evidence="exact",
+    twins=(Twin(r"The error is below $5/3$.", error=Fraction(5, 3)),),
 )

@@ -1,14 +1,19 @@
-"""Three ways to a number of queries: the solver, a learner, and a search with no pruning."""
+"""What the claims share: a number of queries by the solver, by a learner, and by brute force."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache, reduce
 from itertools import chain
 from operator import xor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 import anova_verify as av
 from anova_verify.algebra.arrays import cube
-from anova_verify.claims.claim import Disagreement
+from anova_verify.claims.claim import Claim, Disagreement, Result, agree
 from anova_verify.model.bits import (
     evaluation_matrix,
     mask_monomial,
@@ -16,9 +21,15 @@ from anova_verify.model.bits import (
     to_mask,
     to_strings,
 )
-from anova_verify.runtime.run import tick
+from anova_verify.runtime.run import current, tick, using
 
 RANDOM_TARGETS = 8
+
+
+def corrected(printed: Claim, statement: str, test: Callable[..., Result], **rest: Any) -> Claim:
+    """The companion that repairs a claim which is false as printed."""
+    names = {"id": f"{printed.id}-corrected", "title": f"{printed.title}, corrected"}
+    return replace(printed, statement=statement, test=test, finding="", **(names | rest))
 
 
 def value(answer: av.Answer) -> int:
@@ -26,6 +37,17 @@ def value(answer: av.Answer) -> int:
     if answer.lower is None or answer.lower != answer.upper:
         raise Disagreement(f"an optimum was expected. {answer}")
     return answer.lower
+
+
+def compare_with_search(optimum: int, family: av.Family, **options: Any) -> None:
+    """Compare a brute-force optimum with the certified one, and keep that out of the evidence.
+
+    The checker's lower bounds may count members, which is the very claim under test.
+    """
+    with using(replace(current(), answers=[])):
+        certified = av.min_queries(family, **options)
+    if certified.status != "unknown":
+        agree(brute_force=optimum, solver=certified.lower)
 
 
 def learner_queries(family: av.Family, adaptive: bool = False) -> int:
@@ -53,7 +75,7 @@ def _queries(family: av.Family, masks: Iterable[int], adaptive: bool) -> int:
         batches.append(target(points))
         return batches[-1]
 
-    found = av.learn(oracle, family, adaptive=adaptive)
+    found = av.learn(oracle, family, adaptive=adaptive, extra=0)
     if found != target:
         raise Disagreement(f"our learner returns {found} for the target {target}")
     return sum(map(len, batches))
@@ -67,14 +89,26 @@ def truth_tables(family: av.Family) -> list[int]:
     return [reduce(xor, map(tables.__getitem__, terms), 0) for terms in family.members()]
 
 
-def least_depth(d: int, tables: Iterable[int]) -> int:
+def least_depth(d: int, tables: Sequence[int]) -> int:
     """The fewest adaptive queries that tell the truth tables apart, by trying every strategy."""
+    # A set of tables is a mask with a bit for each.
+    ones = [sum((table >> x & 1) << i for i, table in enumerate(tables)) for x in range(2**d)]
 
     @cache
-    def depth(remaining: frozenset[int]) -> int:
+    def depth(remaining: int) -> int:
         tick()
-        sides = (frozenset(t for t in remaining if t >> x & 1) for x in range(2**d))
-        splits = (side for side in sides if 0 < len(side) < len(remaining))
-        return min((1 + max(depth(side), depth(remaining - side)) for side in splits), default=0)
+        splits = {remaining & at_point for at_point in ones} - {0, remaining}
+        return min((1 + max(depth(side), depth(remaining ^ side)) for side in splits), default=0)
 
-    return depth(frozenset(tables))
+    return depth((1 << len(tables)) - 1)
+
+
+def meets_all(d: int, tables: Sequence[int]) -> NDArray[np.bool]:
+    """For every set of points, by its mask: is each of the tables 1 somewhere in the set?"""
+    meets = np.ones(2**2**d, bool)
+    meets[[len(meets) - 1 - table for table in tables]] = False
+    # A set that misses a table still misses it with one point fewer.
+    for x in range(2**d):
+        without, with_point = meets.reshape(-1, 2, 2**x).swapaxes(0, 1)
+        without &= with_point
+    return meets

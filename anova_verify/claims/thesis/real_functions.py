@@ -8,11 +8,17 @@ from itertools import combinations, product
 from math import comb, factorial, prod
 
 import numpy as np
+from numpy.typing import NDArray
 
-from anova_verify.claims.claim import Claim, Result, agree
+import anova_verify as av
+from anova_verify.claims.claim import Claim, Result, Twin, agree
 from anova_verify.claims.grid import UpTo
-from anova_verify.learners.real.arrays import Integers, Reals
+from anova_verify.claims.thesis.measures import corrected
 from anova_verify.model.bits import monomial_mask
+
+Integers = NDArray[np.int64]
+Reals = NDArray[np.float64]
+SMALLER = r"The error is at most $0.99 M \sqrt{d} / 2s$."
 
 
 def _grid_points(d: int, steps: int) -> Integers:
@@ -22,7 +28,6 @@ def _grid_points(d: int, steps: int) -> Integers:
 def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Reals) -> Reals:
     """Predictions for an integer function of the lattice positions, on which floats are exact."""
     from anova_verify.algebra.real_bounds import lattice_queries
-    from anova_verify.learners.real.learn import learn_real
 
     asked: list[Integers] = []
 
@@ -30,17 +35,21 @@ def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Real
         asked.append(np.rint(points * s).astype(np.int64))
         return f(asked[-1])
 
-    model = learn_real(oracle, d, k, s)
+    model = av.learn_real(oracle, d, k, s)
     agree(asked=sum(map(len, asked)), learner=model.queries, formula=lattice_queries(d, k, s))
     return model(at)
 
 
-def _lemma_5(d: int, k: int) -> bool:
+def _weights(top: int, k: int) -> list[int]:
+    """(−1)^i C(top + i, i) as a falling product, which the thesis uses for any upper index."""
+    return [(-1) ** i * prod(range(top + 1, top + 1 + i)) // factorial(i) for i in range(k + 1)]
+
+
+def _lemma_5(d: int, k: int, more: int = 0) -> bool:
     from anova_verify.algebra.real_bounds import reconstruction_weights
 
-    # The binomial coefficient as a falling product, which the thesis uses for any upper index.
-    printed = [(-1) ** i * prod(range(d - k, d - k + i)) // factorial(i) for i in range(k + 1)]
-    agree(printed=printed[::-1], formula=reconstruction_weights(d, k))
+    agree(printed=_weights(d - k - 1, k)[::-1], formula=reconstruction_weights(d, k))
+    printed = _weights(d - k - 1 + more, k)
     kept = [mask for mask in range(2**d) if mask.bit_count() <= k]
     for term in map(monomial_mask, combinations(range(d), k)):
         # With only `mask` kept, the unknown f_term shows as the symbol f_term(x on term & mask).
@@ -59,14 +68,16 @@ LEMMA_5 = Claim(
     r"$$f(x) = \sum_{i=0}^{k} (-1)^i \binom{d-k-1+i}{i} \sum_{|T| = k-i} f(x_T).$$",
     _lemma_5,
     {"d": UpTo(8, limit=13), "k": lambda d: range(d + 1)},
+    title="Rebuilding a function of low order",
     source="Lemma 5",
     evidence="exact",
     proof=r"The test expands the right side over unknown functions and compares the coefficient of "
     r"every symbol, so each case covers all $f$. At $k = d$ it needs $\binom{-1}{0} = 1$.",
+    twins=(Twin(r"The same with $\binom{d-k+i}{i}$.", more=1),),
 )
 
 
-def _lemma_6(d: int, s: int) -> Result:
+def _lemma_6(d: int, s: int, share: Fraction = Fraction(1)) -> Result:
     from anova_verify.algebra.real_bounds import nearest_point_bound
 
     # The function's value spells out the lattice point, so a prediction names the point it used.
@@ -79,7 +90,7 @@ def _lemma_6(d: int, s: int) -> Result:
     bound = nearest_point_bound(d, s)
     printed = Fraction(d, (2 * s) ** 2)
     agree(formula=Fraction(bound.lower) ** 2 <= printed <= Fraction(bound) ** 2, printed=True)
-    return farthest <= printed, {"squared distance": farthest}
+    return farthest <= share**2 * printed, {"squared distance": farthest}
 
 
 LEMMA_6 = Claim(
@@ -88,10 +99,14 @@ LEMMA_6 = Claim(
     r"cubic lattice is off by at most $M \sqrt{d} / 2s$.",
     _lemma_6,
     {"d": UpTo(3, limit=5), "s": range(1, 5)},
+    title="The error of the nearest lattice point",
     source="Lemma 6",
     evidence="exact",
-    proof="The worst error over all $f$ is $M$ times the largest distance to the lattice. That "
-    "distance is convex on each box of side $1/4s$, so the test takes it at their corners.",
+    argued=True,
+    proof=r"The error is at most $M$ times the distance to the lattice, and rounding moves each "
+    r"coordinate by at most $1/2s$. The table has the largest squared distance from a point of the "
+    r"$4s$-scaled lattice to the point that our learner uses for it.",
+    twins=(Twin(SMALLER, share=Fraction(99, 100)),),
 )
 
 
@@ -99,7 +114,7 @@ def _indicator(variables: tuple[int, ...], levels: tuple[int, ...], at: Integers
     return np.asarray((at[:, list(variables)] == levels).all(axis=1), np.int64)
 
 
-def _proposition_6(d: int, k: int, s: int) -> bool:
+def _proposition_6(d: int, k: int, s: int, share: Fraction = Fraction(1)) -> Result:
     lattice = _grid_points(d, s)
     for variables in combinations(range(d), k):
         for levels in product(range(s + 1), repeat=k):
@@ -107,11 +122,12 @@ def _proposition_6(d: int, k: int, s: int) -> bool:
             learned = _learned(indicator, d, k, s, lattice / s)
             agree(learner=learned.tolist(), function=indicator(lattice).tolist())
     if k == 0:
-        return True
+        return True, {}
     # The sum of the variables has M = √d, so in steps of 1/s the bound is d/2.
     halves = _grid_points(d, 2 * s)
     predicted = _learned(lambda at: at.sum(axis=1), d, k, s, halves / (2 * s))
-    return bool(abs(2 * predicted - halves.sum(axis=1)).max() <= d)
+    error = Fraction(abs(2 * predicted - halves.sum(axis=1)).max()) / d
+    return error <= share, {"error over bound": error}
 
 
 PROPOSITION_6 = Claim(
@@ -120,15 +136,18 @@ PROPOSITION_6 = Claim(
     r"$M \sqrt{d} / 2s$ from $A(d,k,s) = \sum_{i \le k} \binom{d}{i} s^i$ queries.",
     _proposition_6,
     {"d": UpTo(4, limit=6), "k": lambda d: range(d + 1), "s": range(1, 3)},
+    title="Learning a real function of low order",
     source="Proposition 6",
     evidence="exact",
+    argued=True,
     proof="The learner is linear in the answers. The test runs it, counting its queries, on "
     "indicators that span the lattice functions of order $k$, and each comes back exactly. "
     "Lemma 6 then gives the bound, which the sum of the variables attains.",
+    twins=(Twin(SMALLER, share=Fraction(99, 100)),),
 )
 
 
-def _proposition_7(d: int, k: int, s: int) -> Result:
+def _proposition_7(d: int, k: int, s: int, less: int = 0) -> Result:
     from anova_verify.algebra.real_bounds import lattice_queries, lattice_query_bounds
 
     count = sum(comb(d, i) * s**i for i in range(k + 1))
@@ -137,7 +156,7 @@ def _proposition_7(d: int, k: int, s: int) -> Result:
     agree(printed=count, formula=lattice_queries(d, k, s))
     if s * (d - k + 1) > k:
         agree(printed=(lower, upper), formula=lattice_query_bounds(d, k, s))
-    return lower <= count <= upper, {"lower": lower, "count": count, "upper": upper}
+    return lower <= count <= upper - less, {"lower": lower, "count": count, "upper": upper - less}
 
 
 def _defined(d: int, k: int, least: int) -> list[int]:
@@ -150,17 +169,25 @@ PROPOSITION_7 = Claim(
     r"$$s^k \binom{d}{k} \le A(d,k,s) \le s^{k+1} \binom{d}{k} \frac{d-k+1}{s(d-k+1)-k}.$$",
     _proposition_7,
     {"d": UpTo(20, limit=200), "k": lambda d: range(d + 1), "s": lambda d, k: _defined(d, k, 2)},
+    title="Bounds on the lattice's queries",
     source="Proposition 7",
+    finding=r"The upper bound holds exactly when $s(d-k+1) > k$.",
     evidence="exact",
     proof="The proof sums a geometric series of ratio $k / s(d-k+1)$, which may be 1 or more. "
     "The test starts at $s = 2$, since $s = 1$ is Proposition 4, which fails at $d = k = 2$.",
+    twins=(Twin("The upper bound can be lowered by 1.", less=1),),
 )
 
-PROPOSITION_7_CORRECTED = Claim(
-    "proposition-7-corrected",
+
+def _proposition_7_corrected(d: int, k: int, s: int, margin: int = 0) -> Result:
+    return _proposition_7(d, k, s)[0] == (s * (d - k + 1) > k + margin), {}
+
+
+PROPOSITION_7_CORRECTED = corrected(
+    PROPOSITION_7,
     r"The bounds of Proposition 7 hold exactly when $s(d-k+1) > k$.",
-    lambda d, k, s: _proposition_7(d, k, s)[0] == (s * (d - k + 1) > k),
-    {"d": UpTo(20, limit=200), "k": lambda d: range(d + 1), "s": lambda d, k: _defined(d, k, 1)},
-    source="Proposition 7",
-    evidence="exact",
+    _proposition_7_corrected,
+    grid={**PROPOSITION_7.grid, "s": lambda d, k: _defined(d, k, 1)},
+    proof="",
+    twins=(Twin(r"They hold exactly when $s(d-k+1) > k + 1$.", margin=1),),
 )

@@ -1,41 +1,38 @@
 """Chapter 3: the risk of the cell mean on a partition that ignores the data."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+from mpmath import iv
 
-from anova_verify.claims.claim import Claim, Result, agree
+import anova_verify as av
+from anova_verify.algebra import real_bounds
+from anova_verify.algebra.real_bounds import Enclosure
+from anova_verify.claims.claim import Claim, Result, Twin, agree
 from anova_verify.claims.grid import UpTo
-from anova_verify.claims.thesis.exact_risk import count_chances, exact_risk, mean_error
+from anova_verify.claims.thesis.intervals import at_most, below, interval
+from anova_verify.claims.thesis.measures import corrected
+from anova_verify.claims.thesis.worst_risk import count_ways, noise_in_cell, worst_risk
 
-if TYPE_CHECKING:
-    from anova_verify.algebra.real_bounds import Enclosure
-
-# The first coordinates of the points at which exact risks are found: a corner, and the middle.
-POINTS = (Fraction(0), Fraction(1, 2))
-# Past this many samples an exact risk takes too long, and the sharper bound stands in for it.
-EXACT_SAMPLES = 64
+# A risk sums over the number of samples in a cell, in rational arithmetic.
+MAX_SAMPLES = 1024
+ONE = Fraction(1)
+# The grid's (M, z₀): each of them alone, and both.
+SCALES = {"M": (0, 1), "z0": lambda M: range(1 - M, 2)}
 
 
-def _chain(k: int, n: int, corrected: bool) -> Result:
-    from mpmath import iv
-
-    from anova_verify.claims.thesis.intervals import at_most, below, interval
-
-    chances = count_chances(k, n)
-    zero, counts = Fraction(0), range(1, n + 1)
-    noise = sum(chances[count] * mean_error((1,), count, zero, zero, 1) for count in counts)
+def _chain(k: int, n: int, under_root: Fraction = Fraction(1, 2)) -> Result:
+    chances = [Fraction(ways, k**n) for ways in count_ways(k, n)]
     factor = iv.sqrt(2 * iv.pi)
-    first = factor * sum(interval(chances[count]) / iv.sqrt(count) for count in counts)
+    first = factor * sum(interval(chances[count]) / iv.sqrt(count) for count in range(1, n + 1))
     few = sum(chances[: n // (2 * k) + 1])
-    root = iv.sqrt(interval(Fraction(2 * k, n) if corrected else Fraction(k, 2 * n)))
+    root = iv.sqrt(interval(under_root * k / n))
     second = factor * (interval(few) + root * interval(1 - few))
     third = factor * (iv.exp(-iv.mpf(n) / (2 * k**2)) + root)
-    holds = at_most(noise, first) and at_most(first, second) and below(second, third)
+    holds = at_most(noise_in_cell(k, n), first) and at_most(first, second) and below(second, third)
     lines = {"first line": first, "second line": second, "third line": third}
     return holds, {name: round(float(line.mid), 4) for name, line in lines.items()}
 
@@ -52,38 +49,47 @@ def _chain_statement(root: str) -> str:
 EQUATION_3_4 = Claim(
     "equation-3.4",
     _chain_statement(r"\sqrt{k/2n}"),
-    partial(_chain, corrected=False),
+    _chain,
     {"k": range(1, 7), "n": range(1, 25)},
+    title="The noise in a cell",
     source="Equation (3.4)",
+    finding=r"It needs $\sqrt{2k/n}$ for $\sqrt{k/2n}$. Lemma 7 and Proposition 8 stand.",
     evidence="exact",
     proof=r"If $l > n/2k$, then $1/\sqrt{l}$ is below $\sqrt{2k/n}$, twice the printed root.",
+    twins=(Twin(r"The same with $\sqrt{0.9k/n}$.", under_root=Fraction(9, 10)),),
 )
 
-EQUATION_3_4_CORRECTED = replace(
+EQUATION_3_4_CORRECTED = corrected(
     EQUATION_3_4,
-    id="equation-3.4-corrected",
-    statement=_chain_statement(r"\sqrt{2k/n}"),
-    test=partial(_chain, corrected=True),
-    proof=r"The test takes noise $\pm z_0$. For each $N$ no other noise has a larger mean size.",
+    _chain_statement(r"\sqrt{2k/n}"),
+    partial(_chain, under_root=Fraction(2)),
+    argued=True,
+    proof=r"The first step is (3.3). The second splits the sum at $l = n/2k$, and the third is "
+    r"Hoeffding's inequality for $N$. The table takes noise $\pm z_0$, which is the worst.",
 )
 
 
-def _bounds(d: int, q: int, n: int, lipschitz: int, noise: int) -> "tuple[Enclosure, Enclosure]":
-    """The sharper bound and (3.1), for the cubic cells of the unit cube."""
-    from mpmath import iv
-
-    from anova_verify.algebra.real_bounds import partition_risk_bound, sharp_risk_bound
-
+def _bounds(d: int, q: int, n: int, lipschitz: int, noise: int) -> tuple[Enclosure, Enclosure]:
+    """The library's sharper bound and its (3.1), for the cubic cells of the unit cube."""
     root = iv.sqrt(d)
     setup = {"cell_diameter": root / q, "diameter": root, "lipschitz": lipschitz, "noise": noise}
-    return sharp_risk_bound(n, q**d, **setup), partition_risk_bound(n, q**d, **setup)
+    sharper = real_bounds.sharp_risk_bound(n, q**d, **setup)
+    return sharper, real_bounds.partition_risk_bound(n, q**d, **setup)
+
+
+def _printed(
+    d: int, q: int, n: Any, M: int, z0: int, of_bias: Fraction = ONE, of_noise: Fraction = ONE
+) -> Any:
+    """(3.1) for those cells. A twin takes only a share of Ms, or of the last root."""
+    k, far, spread = iv.mpf(q**d), M * iv.sqrt(d), z0 * iv.sqrt(2 * iv.pi)
+    empty = (far + spread / iv.sqrt(n)) * iv.exp(-n / k)
+    filled = iv.exp(-n / (2 * k**2)) + interval(of_noise) * iv.sqrt(k / (2 * n))
+    return empty + interval(of_bias) * far / q + spread * filled
 
 
 @cache
 def _cross_check_learner(d: int, q: int, n: int) -> None:
     """`LatticeRegressor` must be the estimator whose risk we compute: compare it with fractions."""
-    from anova_verify.learners.real.lattice import LatticeRegressor
-
     random = np.random.default_rng([d, q, n])
     samples, values = random.integers(0, 65, (n, d)), random.integers(-64, 65, n)
     points = np.vstack([samples, random.integers(0, 65, (4, d))])
@@ -93,25 +99,27 @@ def _cross_check_learner(d: int, q: int, n: int) -> None:
         inside = (cells[:n] == cell).all(axis=1)
         taken = values[inside] if inside.any() else values
         means.append(float(Fraction(int(taken.sum()), len(taken))))
-    predicted = LatticeRegressor(q).fit(samples / 64, values).predict(points / 64)
+    predicted = av.LatticeRegressor(q, domain=(0, 1)).fit(samples / 64, values).predict(points / 64)
     agree(learner=predicted.tolist(), definition=means)
 
 
-def _risk(d: int, q: int, n: int, lipschitz: int, noise: int) -> Fraction:
+def _risk_is_below(bound: Any, d: int, q: int, n: int, M: int, z0: int) -> Result:
     _cross_check_learner(d, q, n)
-    risk = max(exact_risk(d, q, n, x, lipschitz, noise) for x in POINTS)
-    agree(within_sharper_bound=risk <= _bounds(d, q, n, lipschitz, noise)[0], proved=True)
-    return risk
+    risk, sharper = worst_risk(d, q, n, M, z0), _bounds(d, q, n, M, z0)[0]
+    agree(within_sharper_bound=risk.a <= sharper, proved=True)
+    ends = {"risk from": risk.a, "risk to": risk.b, "sharper bound": sharper, "bound": bound.mid}
+    return below(risk, bound), {name: round(float(end), 4) for name, end in ends.items()}
 
 
-def _lemma_7(d: int, q: int, n: int, M: int, z0: int) -> Result:
-    from anova_verify.claims.thesis.intervals import below
+def _overlap(formula: Enclosure, printed: Any) -> None:
+    agree(formula=formula.lower <= printed.b and printed.a <= formula, printed=True)
 
-    risk, (sharper, printed) = _risk(d, q, n, M, z0), _bounds(d, q, n, M, z0)
-    holds = below(risk, printed)
-    if holds:
-        agree(sharper_bound_is_smaller=below(sharper, printed), proved=True)
-    return holds, {"risk": float(risk), "sharper bound": float(sharper), "bound": float(printed)}
+
+def _lemma_7(d: int, q: int, n: int, M: int, z0: int, **shares: Fraction) -> Result:
+    (sharper, formula), printed = _bounds(d, q, n, M, z0), _printed(d, q, n, M, z0)
+    _overlap(formula, printed)
+    agree(sharper_bound_is_smaller=below(sharper, printed), proved=True)
+    return _risk_is_below(_printed(d, q, n, M, z0, **shares), d, q, n, M, z0)
 
 
 LEMMA_7 = Claim(
@@ -122,35 +130,42 @@ LEMMA_7 = Claim(
     r"\left( M \operatorname{diam} R + z_0 \sqrt{2\pi/n} \right) e^{-n/k} + Ms + "
     r"z_0 \sqrt{2\pi} \left( e^{-n/2k^2} + \sqrt{k/2n} \right).$$",
     _lemma_7,
-    {
-        "d": UpTo(2, limit=6),
-        "q": range(1, 4),
-        "n": (1, 2, 3, 6, 12, 24),
-        "M": (0, 1),
-        "z0": lambda M: range(1 - M, 2),
-    },
+    {"d": UpTo(2, limit=6), "q": range(1, 4), "n": (1, 2, 3, 6, 12, 24), **SCALES},
+    title="The risk of the cell mean",
     source="Lemma 7",
     evidence="exact",
     proof=r"The printed proof uses (3.4), but the lemma survives. With $N$ samples in the cell the "
     r"mean noise is at most $z_0/\sqrt{N}$ in expectation, and $E[1/N; N > 0] \le 2k/(n+1)$. With "
     r"$p = (1 - 1/k)^n$ the risk is therefore at most $$(M \operatorname{diam} R + z_0/\sqrt{n}) p "
-    r"+ Ms(1 - p) + z_0 \sqrt{2k/(n+1)}.$$ The test finds this below the printed bound, and above "
-    r"the exact risk for $f(x) = M x_0$ with noise $\pm z_0$ on the $q^d$ cubes of $[0,1]^d$.",
+    r"+ Ms(1 - p) + z_0 \sqrt{2k/(n+1)},$$ which is below the printed bound term by term. The "
+    r"table encloses the worst risk over every $f$, noise and $x$, on the $q^d$ cubes of "
+    r"$[0,1]^d$. Without noise $f(x) = M |x|$ attains it at $x = 0$.",
+    argued=True,
+    twins=(
+        Twin(r"The same with $0.51 Ms$ for $Ms$.", of_bias=Fraction(51, 100)),
+        Twin(r"The same with $0.4 \sqrt{k/2n}$.", of_noise=Fraction(2, 5)),
+    ),
 )
 
 
-def _proposition_8(d: int, q: int, epsilon: Fraction) -> Result:
-    from anova_verify.algebra.real_bounds import lattice_risk_bound
-    from anova_verify.claims.thesis.intervals import below
+def _samples(d: int, q: int, epsilon: Fraction) -> int:
+    """The ceiling of q^((2 + ε)d), for ε a multiple of 1/2."""
+    return math.isqrt(q ** int(2 * (2 + epsilon) * d) - 1) + 1
 
-    squared = q ** int(2 * (2 + epsilon) * d)
-    n = math.isqrt(squared - 1) + 1
-    printed = lattice_risk_bound(d, q, epsilon=float(epsilon), lipschitz=1, noise=1)
-    sharper, general = _bounds(d, q, n, 1, 1)
-    if n**2 == squared:
-        agree(is_lemma_7=general.lower <= printed and printed.lower <= general, substituted=True)
-    risk = _risk(d, q, n, 1, 1) if n <= EXACT_SAMPLES else sharper
-    return below(risk, printed), {"n": n, "risk at most": float(risk), "bound": float(printed)}
+
+def _proposition_8(
+    d: int, epsilon: Fraction, q: int, M: int, z0: int, **shares: Fraction
+) -> Result:
+    # (3.5) is (3.1) at a number of samples that need not be whole.
+    n, unrounded = _samples(d, q, epsilon), iv.mpf(q) ** interval((2 + epsilon) * d)
+    formula = real_bounds.lattice_risk_bound(d, q, epsilon=float(epsilon), lipschitz=M, noise=z0)
+    _overlap(formula, _printed(d, q, unrounded, M, z0))
+    holds, shown = _risk_is_below(_printed(d, q, unrounded, M, z0, **shares), d, q, n, M, z0)
+    return holds, {"n": n, **shown}
+
+
+def _resolutions(d: int, epsilon: Fraction) -> list[int]:
+    return [q for q in range(1, 17) if _samples(d, q, epsilon) <= MAX_SAMPLES]
 
 
 PROPOSITION_8 = Claim(
@@ -160,12 +175,15 @@ PROPOSITION_8 = Claim(
     r"e^{-q^{(1+\epsilon)d}} + \frac{M\sqrt{d}}{q} + z_0 \sqrt{2\pi} \left( e^{-q^{\epsilon d}/2} "
     r"+ \frac{q^{-(1+\epsilon)d/2}}{\sqrt{2}} \right),$$ which tends to $0$ as $q$ grows.",
     _proposition_8,
-    {"d": UpTo(4, limit=10), "q": range(1, 17), "epsilon": (Fraction(1, 2), Fraction(1))},
+    {"d": UpTo(4, limit=4), "epsilon": (Fraction(1, 2), ONE), "q": _resolutions, **SCALES},
+    title="The lattice regressor is consistent",
     source="Proposition 8",
     evidence="exact",
-    proof=r"The test takes $M = z_0 = 1$. It uses the exact risk up to 64 samples, and beyond that "
-    r"the sharper bound given for Lemma 7. Each term of the bound tends to $0$. The sharper bound "
-    r"shows that consistency needs only $q \to \infty$ and $n/q^d \to \infty$.",
+    argued=True,
+    proof=r"Put $k = q^d$ into Lemma 7, whose bound falls as $n$ grows. Each term then tends to "
+    r"$0$. The sharper bound shows that consistency needs only $q \to \infty$ and "
+    r"$n/q^d \to \infty$. The table encloses the worst risk in every case, as for Lemma 7.",
+    twins=(Twin(r"The same with $0.51 M \sqrt{d} / q$.", of_bias=Fraction(51, 100)),),
 )
 
 
@@ -173,10 +191,8 @@ def regression_curve() -> list[dict[str, float]]:
     """The sampled error of `LatticeRegressor` beside its bounds, by number of samples.
 
     The function is f(x) = x on [0, 1] with noise ±1, and the error is taken at the edge x = 0.
-    With n = q³ the default resolution is that of Proposition 8 at ε = 1.
+    With n = q³ the resolution is that of Proposition 8 at ε = 1.
     """
-    from anova_verify.learners.real.lattice import LatticeRegressor
-
     random, trials = np.random.default_rng(0), 100
     curve = []
     for q in (2, 3, 5, 8, 13, 21, 34):
@@ -184,7 +200,8 @@ def regression_curve() -> list[dict[str, float]]:
         for _ in range(trials):
             points = random.random((n, 1))
             values = points[:, 0] + random.choice((-1, 1), n)
-            errors.append(abs(LatticeRegressor().fit(points, values).predict([[0]])[0]))
+            model = av.LatticeRegressor(q, domain=(0, 1)).fit(points, values)
+            errors.append(abs(model.predict([[0]])[0]))
         sharper, printed = _bounds(1, q, n, 1, 1)
         bounds = {"sharper bound": float(sharper), "bound (3.5)": float(printed)}
         curve.append({"n": n, "sampled error": float(np.mean(errors)), **bounds})

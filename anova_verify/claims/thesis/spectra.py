@@ -1,5 +1,6 @@
 """Both expansions of a named function, worked out from its truth table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,8 +37,9 @@ class Spectra:
         terms = np.flatnonzero(self.fourier if name.startswith("fourier_") else self.anf)
         return len(terms) if name.endswith("sparsity") else int(ones(terms).max(initial=0))
 
-    def match(self, **printed: Any) -> Result:
-        """Compare with the printed values, and show the first that differs."""
+    def match(self, off: Mapping[str, int], **printed: Any) -> Result:
+        """Compare with the printed values, and show the first that differs. A twin adds `off`."""
+        printed |= {name: printed[name] + change for name, change in off.items()}
         for name, value in printed.items():
             if not np.array_equal(self[name], value):
                 return False, {name: self[name], "printed": value}

@@ -1,17 +1,17 @@
 """Put the thesis's claims to the test, each as a job of its own."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import partial
+from pathlib import Path
 from typing import Unpack
 
-from anova_verify.claims.claim import Claim
+from anova_verify.claims.claim import Claim, require_known
 from anova_verify.claims.outcome import Outcome
 from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.model.bits import sequence
-from anova_verify.model.errors import InputError, brief, integer
-from anova_verify.runtime.jobs import each
-from anova_verify.runtime.run import Options, running
+from anova_verify.model.errors import integer
+from anova_verify.runtime.cases import each
+from anova_verify.runtime.run import Options, applied
 
 
 def audit(
@@ -25,16 +25,24 @@ def audit(
     >>> print(*audit("proposition-4"))
     proposition-4 is refuted at d = 2, k = 2, sum = 4, upper_bound = -1
     """
+    return audit_and_report(ids, max_d, **options)[0]
+
+
+def audit_and_report(
+    ids: str | Iterable[str], max_d: int | None, **options: Unpack[Options]
+) -> tuple[list[Outcome], Path | None]:
+    """Also the report's path, which depends on what the folder held."""
     claims = _chosen(ids)
     max_d = None if max_d is None else integer("max_d", max_d, 1)
-    with running(**options) as run:
+    with applied(**options) as run:
         names = [claim.id for claim in claims]
         outcomes = list(each(partial(_outcome, max_d=max_d), names, left_open=_left_open))
-        if run.out:
-            from anova_verify.claims.report import write
+        if not run.out:
+            return outcomes, None
+        from anova_verify.claims.report import write
+        from anova_verify.claims.thesis.exhibits import exhibits
 
-            write(claims, outcomes, run.out)
-    return outcomes
+        return outcomes, write(claims, outcomes, exhibits(outcomes, run.out), run.out)
 
 
 def _chosen(ids: str | Iterable[str]) -> list[Claim]:
@@ -42,10 +50,7 @@ def _chosen(ids: str | Iterable[str]) -> list[Claim]:
     given = [ids] if isinstance(ids, str) else sequence("ids", ids)
     names = dict.fromkeys(str(name).lower() for name in given)
     for name in names:
-        if name not in known:
-            close = get_close_matches(name, known)
-            hint = f"the nearest are {', '.join(close)}" if close else f"try {', '.join(known)}"
-            raise InputError(f"there is no claim {brief(name)}: {hint}")
+        require_known("claim", name, known)
     return [known[name] for name in names or known]
 
 
