@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from anova_verify.checker.core.encodings.min_queries import is_symmetry, query_matrix
+from anova_verify.checker.core.encodings.min_queries import query_matrix
 from anova_verify.checker.core.rules.one_shot import usable_points
+from anova_verify.checker.core.symmetry import exchange, is_symmetry
 from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.checker.replay.one_shot import subfamily
 from anova_verify.checker.theorems.one_shot import compressed_bound, counting_bound, griesmer_bound
-from anova_verify.learners.boolean.learn import plan_size
+from anova_verify.learners.boolean import plan_size
 from anova_verify.model.errors import LimitError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -60,7 +61,7 @@ def test_a_bound_is_exactly_what_the_rule_proves(rule):
 def test_one_shot_rules_refuse_adaptive_questions(rule):
     data, _ = half(rule)
     data["question"] |= {"adaptive": True, "errors": 0}
-    rejected(data, "one-shot queries only")
+    rejected(data, "does not handle `adaptive`")
 
 
 @pytest.mark.parametrize("rule", UPPER[1:])
@@ -68,7 +69,7 @@ def test_one_shot_rules_refuse_adaptive_questions(rule):
 def test_formulas_refuse_restrictions(rule, change):
     data, _ = half(rule)
     data["question"] |= change
-    rejected(data, "every point allowed and no wrong answers")
+    rejected(data, f"does not handle `{next(iter(change))}`")
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_formulas_refuse_restrictions(rule, change):
         ("compressed-ball", {"family": {"d": 4, "degree": 2, "sparsity": 1}}, "fewer than half"),
         ("compressed-ball", {"family": {"d": 4, "degree": 0}}, "fewer than half"),
         ("dual-weights", {"errors": 0}, "the weights prove"),
-        ("column-search", {"family": {"d": 4, "degree": 2, "sparsity": 1}}, "need only|more work"),
+        ("column-search", {"family": {"d": 4, "degree": 2, "sparsity": 1}}, "need only"),
         ("query-matrix", {"family": {"d": 18, "sparsity": 0}}, "a nonzero member"),
         ("query-matrix", {"allowed": ["0000"]}, "from 1 to 1"),
     ],
@@ -113,16 +114,12 @@ def test_a_changed_question_is_rejected(rule, change, reason):
         ("column-search", {"variables": [0, 1, 2, -1]}, "from 0 to 3"),
         ("column-search", {"variables": []}, "distinct variables"),
         ("column-search", {"queries": 0}, "at least 1"),
-        ("column-search", {"work": [10**14]}, "units of checking work"),
         ("code-search", {"queries": 0}, "at least 1"),
         ("query-matrix", {"queries": 17}, "from 1 to 16"),
         ("query-matrix", {"swaps": [[0, 1, 2]]}, "no symmetry"),
-        ("column-search", {"work": []}, "at least one part"),
-        ("column-search", {"work": [5]}, "more work than is stated"),
         ("column-search", {"variables": [0, 1, 2, 2]}, "distinct variables"),
-        ("column-search", {"queries": 8, "work": [10**9]}, "need only 8 queries"),
-        ("column-search", {"queries": 8, "work": [10**9] * 3}, "need only 8 queries"),
-        ("code-search", {"queries": 6, "work": [10**9]}, "need only 6 queries"),
+        ("column-search", {"queries": 8}, "need only 8 queries"),
+        ("code-search", {"queries": 6}, "need only 6 queries"),
         ("query-matrix", {"swaps": [[0, 1]]}, "no symmetry"),
         ("query-matrix", {"swaps": [[0]]}, "no symmetry"),
     ],
@@ -228,19 +225,19 @@ def test_the_query_matrix_is_satisfiable_exactly_when_a_set_exists():
     for question in questions:
         least, d = least_set(question), question.family.d
         pairs = [(i, j) for j in range(d) for i in range(j)]
-        swaps = [pair for pair in pairs if is_symmetry(question, *pair)]
+        swaps = [pair for pair in pairs if is_symmetry(question, exchange(d, *pair))]
         for rows in {least - 1, least} & set(range(1, 8)) if least < math.inf else {3}:
             assert satisfiable(question, rows, swaps) == (rows == least), question
 
 
 def test_a_symmetry_keeps_both_the_monomials_and_the_points():
     path = Family(3, monomials=[(0, 1), (1, 2)])
-    assert is_symmetry(MinQueries(path, allowed=("100", "001")), 0, 2)
-    assert not is_symmetry(MinQueries(path, allowed=("100", "011")), 0, 2)
-    assert not is_symmetry(MinQueries(path), 0, 1)
+    assert is_symmetry(MinQueries(path, allowed=("100", "001")), [2, 1, 0])
+    assert not is_symmetry(MinQueries(path, allowed=("100", "011")), [2, 1, 0])
+    assert not is_symmetry(MinQueries(path), [1, 0, 2])
 
 
-COLUMNS = {"rule": "column-search", "queries": 13, "work": [10**12]}
+COLUMNS = {"rule": "column-search", "queries": 13}
 MATRIX = {"rule": "query-matrix", "queries": 5, "swaps": [], "refutation": {}}
 
 
@@ -250,7 +247,7 @@ MATRIX = {"rule": "query-matrix", "queries": 5, "swaps": [], "refutation": {}}
         (PAIRS, COLUMNS | {"variables": [0], "queries": 14}, "queries in a column"),
         (Family(65, degree=1), COLUMNS | {"variables": list(range(65))}, "columns in a column"),
         (Family(13), COLUMNS | {"variables": list(range(13))}, "monomials in a column"),
-        (Family(1000), {"rule": "code-search", "queries": 5, "work": [1]}, "columns in a column"),
+        (Family(1000), {"rule": "code-search", "queries": 5}, "columns in a column"),
         (
             Family(17),
             {"rule": "forced-points", "differences": []},
@@ -269,29 +266,19 @@ def test_a_tiny_certificate_cannot_ask_for_huge_work(family, proof, what):
 
 def test_other_limits():
     rejected(claiming(MinQueries(PAIRS, errors=1001), 6, rule="counting"), "too many wrong answers")
-    with pytest.raises(LimitError, match="too many differences"):
-        ColumnSearch(Family(5), 6, False)._level(4)
     with pytest.raises(LimitError, match="too many columns to reorder"):
         ColumnSearch(Family(9, degree=2), 6, False, ["0" * 9])
 
 
-@pytest.mark.parametrize(
-    "proof",
-    [
-        {"rule": "forced-points", "differences": [[[0]]]},
-        {
-            "rule": "dual-weights",
-            "bound": 0,
-            "scale": 1,
-            "differences": [],
-            "tree": [{"rows": [], "weights": []}],
-        },
-        MATRIX | {"queries": 1, "swaps": [[0, 1]]},
-    ],
-)
-def test_work_is_announced(monkeypatch, proof):
-    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 0)
-    rejected(claiming(MinQueries(PAIRS, allowed=("1000",)), 1, **proof), "units of checking work")
+@pytest.mark.parametrize("rule", ["column-search", "code-search"])
+@pytest.mark.parametrize("work", [[], [0], [10**20] * 32])
+def test_the_field_work_is_ignored(rule, work):
+    data, proof = half(rule)
+    assert "work" not in proof
+    proof["work"] = work
+    assert accepted(data).lower == proof["queries"] + 1
+    proof["queries"] += 1
+    rejected(data, "need only")
 
 
 def test_allowed_points_raise_the_bound_of_the_column_search():

@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations
 
 import networkx as nx
@@ -10,11 +11,18 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.model.bits import ball_size, to_strings
 from anova_verify.model.questions import MinQueries
-from anova_verify.search.one_shot import differences, exhaustive
+from anova_verify.search.context import Context
+from anova_verify.search.ledger import Ledger
+from anova_verify.search.one_shot import differences
 from anova_verify.search.one_shot.codes import constructions
 from anova_verify.search.one_shot.greedy import Greedy
+from anova_verify.search.one_shot.methods import auto
+from anova_verify.search.one_shot.witness import witness
+from anova_verify.search.solve import solve
+from anova_verify.search.work import SECOND, Work
 from tests.support.one_shot import answers_at, least_set, random_question
 
 CLAIMS = {"monomial-points", "ball", "forced-ball", "term-points", "reed-muller"}
@@ -84,21 +92,41 @@ def test_the_thesis_families(restriction, radius):
     assert len(large.witness) == 1001 if radius == 1 else large.witness is None
 
 
-def test_a_short_run_returns_a_set_that_works():
+def test_an_open_question_keeps_a_set_that_works():
     family = av.Family(18, degree=2, sparsity=2)
-    answer = av.min_queries(family, time_limit=1.5, jobs=1)
+
+    def one_turn(question, context):
+        with context.work.turn(SECOND // 2):
+            auto(question, context)
+
+    question = MinQueries(family)
+    answer = solve(question, one_turn, partial(witness, question), jobs=1)
     assert answer.status == "unknown"
     assert 14 <= answer.lower < answer.upper == len(answer.witness) < 40
     assert len(set(answers_at(family, answer.witness))) == family.size
     assert av.check(answer.certificate).upper == answer.upper
 
 
-def test_a_search_in_parts_gives_the_same_bound(monkeypatch, tmp_path):
-    monkeypatch.setattr(exhaustive, "LONG", 0)
-    monkeypatch.setattr(exhaustive, "PARTS", 3)
-    answer = av.min_queries(av.Family(10, degree=2, sparsity=1), jobs=1, out=tmp_path)
-    assert av.check(answer.certificate.path).lower == answer.upper == 8
-    assert answer.certificate.text.split('"work":[')[1].split("]")[0].count(",") == 2
+@pytest.mark.parametrize(
+    ("family", "errors"),
+    [(av.Family(12, degree=2, sparsity=1), 0), (av.Family(5, degree=2, sparsity=1), 1)],
+)
+def test_the_certificate_does_not_depend_on_the_cores(family, errors):
+    answers = [av.min_queries(family, errors=errors, jobs=jobs) for jobs in (1, 2, 2)]
+    assert {answer.status for answer in answers} == {"optimal"}
+    assert len({answer.certificate.text for answer in answers}) == 1
+
+
+def test_a_bound_is_enumerated_once(monkeypatch):
+    searches, run = [], ColumnSearch.run
+
+    def counting_run(search, session):
+        searches.append(search.rows)
+        return run(search, session)
+
+    monkeypatch.setattr(ColumnSearch, "run", counting_run)
+    assert av.min_queries(av.Family(13, degree=2, sparsity=1), jobs=1).lower == 9
+    assert searches.count(8) == 1
 
 
 @pytest.mark.parametrize("table", [0, 2**12, 2**23])
@@ -106,7 +134,8 @@ def test_a_search_in_parts_gives_the_same_bound(monkeypatch, tmp_path):
 def test_every_way_to_find_differences_leads_to_a_working_set(monkeypatch, table, errors):
     monkeypatch.setattr(differences, "MAX_TABLE", table)
     family = av.Family(9, degree=2, sparsity=1)
-    greedy = Greedy(differences.Differences(MinQueries(family, errors=errors)))
+    question = MinQueries(family, errors=errors)
+    greedy = Greedy(differences.Differences(question, Context(Ledger(question), Work())))
     points = greedy.complete()
     assert len(set(to_strings(points))) == len(points) < family.monomial_count
     assert distance(family, to_strings(points)) > 2 * errors
@@ -143,7 +172,7 @@ def test_no_allowed_point_is_impossible():
 
 def test_a_small_question_loads_no_solver():
     code = (
-        "import sys, anova_verify as av; av.min_queries(av.Family(7, degree=2, sparsity=1));"
+        "import sys, anova_verify as av; av.min_queries(av.Family(10, degree=2, sparsity=1));"
         "print(*{'numba', 'ortools', 'pysat', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -4,10 +4,11 @@ from functools import cache, partial
 
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
-from anova_verify.search.driver import solve
 from anova_verify.search.min_queries import min_queries
-from anova_verify.search.one_shot.exhaustive import Relaxation
-from anova_verify.search.one_shot.quick import counted, quick_bounds, witness
+from anova_verify.search.one_shot.columns import Relaxation
+from anova_verify.search.one_shot.formulas import counted, formula_bounds
+from anova_verify.search.one_shot.witness import witness
+from anova_verify.search.solve import solve
 
 PAIRS = Family(4, degree=2, sparsity=1)
 CUBE = [format(mask, "03b") for mask in range(8)]
@@ -19,15 +20,15 @@ CYCLE = Family(
 def by_columns(question, variables):
     """The lower bound that the column search reaches from counting."""
 
-    def search(question, best):
-        yield from counted(question)
-        yield from Relaxation(question, variables).refute(best)
+    def search(question, context):
+        counted(question, context)
+        Relaxation(question, variables).refute(context)
 
     return solve(question, search, lambda evidence: None)
 
 
 def by_formula(question):
-    return solve(question, quick_bounds, partial(witness, question))
+    return solve(question, formula_bounds, partial(witness, question))
 
 
 @cache

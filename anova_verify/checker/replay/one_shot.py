@@ -1,12 +1,12 @@
 """Lower bounds on one-shot queries by a column search. docs/rules/one-shot.md proves them."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.checker.replay.columns import MAX_COLUMNS, MAX_PLACED, ColumnSearch
+from anova_verify.checker.replay.counterexample import disprove
 from anova_verify.model.errors import within
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -50,17 +50,6 @@ def code_search(session: Session, question: MinQueries, proof: Field) -> Bound:
 
 
 def _replay(session: Session, search: ColumnSearch, proof: Field) -> int:
-    budgets = [item.integer() for item in proof["work"].items()]
-    proof.require(budgets, "expected the work of at least one part")
-
-    def spend(part: int, work: int) -> None:
-        budgets[part] -= work
-        proof.require(budgets[part] >= 0, "the search takes more work than is stated")
-        session.tick(f"replaying the search for {search.rows} queries")
-
-    def replay(part: int) -> None:
-        found = search.run(partial(spend, part), part, len(budgets))
-        proof.require(found is None, f"the columns {found} need only {search.rows} queries")
-
-    session.map(replay, range(len(budgets)), threads=True)
+    if columns := search.run(session):
+        disprove(proof, f"the columns {columns} need only {search.rows} queries", columns)
     return search.rows + 1

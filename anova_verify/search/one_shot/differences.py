@@ -1,32 +1,34 @@
 """The differences of members that a set of points misses: the light null vectors of its matrix."""
 
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import Indices, extensions, pack
+from anova_verify.algebra.arrays import Indices, pack
 from anova_verify.algebra.gf2 import null_space
+from anova_verify.algebra.subset_sums import matching_rows, over_subsets, subset_table, sums_of
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, ball_size, to_strings
 from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
+from anova_verify.search.context import Context
 from anova_verify.search.null_weight import light_vectors
-from anova_verify.search.one_shot.quick import examine
+from anova_verify.search.one_shot.sets import identification
 
 MAX_MONOMIALS = 2**20
 MAX_TABLE = 2**23
-MOST = 400
-T = TypeVar("T", np.uint8, np.uint64)
+MOST = 400  # Differences to report at a time.
+# The work of a call, of an entry in an elimination, of a word in a sum, of a hash that is sorted,
+# and of an entry in a matrix whose light null vectors are sampled.
+CALL_WORK, ELIMINATION_WORK, SUM_WORK, HASH_WORK, SAMPLING_WORK = 60_000, 20, 3, 20, 500
 
 
 class Differences:
     """A difference is a row of monomial numbers in order, padded with the number after the last."""
 
-    def __init__(self, question: MinQueries) -> None:
-        self.question, self.family = question, question.family
+    def __init__(self, question: MinQueries, context: Context) -> None:
+        self.question, self.family, self.context = question, question.family, context
         self.count, self.terms = self.family.monomial_count, difference_terms(self.family)
         within("monomials to search a query set for", self.count, MAX_MONOMIALS)
         tick()
@@ -53,26 +55,29 @@ class Differences:
     def missed(self, points: Bits) -> Indices:
         """Some differences that are 1 on too few of the points, and none only if there is none."""
         tick()
-        values, errors = self.values(points), self.question.errors
+        spend, errors = self.context.work.spend, self.question.errors
+        spend(CALL_WORK + self.factors.size * len(points))
+        values = self.values(points)
         if not errors and self.terms == self.count:
+            spend(self.count * len(points) * (ELIMINATION_WORK + len(points) // 64))
             return self._padded([np.flatnonzero(row) for row in null_space(values[:-1].T)[:MOST]])
         if errors and self._all is not None:
-            weights = np.bitwise_count(sums(pack(values), self._all)).sum(axis=1)
+            spend(SUM_WORK * self._all.size * (len(points) // 64 + 1))
+            weights = np.bitwise_count(sums_of(pack(values), self._all)).sum(axis=1)
             return self._all[self._some(np.flatnonzero(weights < self.demand))]
-        if (
-            self._members is not None
-            and len(self._members) * ball_size(len(points), errors) <= MAX_TABLE
-        ):
-            return self._collisions(self._members, values)
-        light = [] if errors else light_vectors(values[:-1].T, self.terms + 1)
-        if light:
-            return self._padded([np.array(support) for support in light[:MOST]])
-        verdict = examine(self.question, to_strings(points))
-        if verdict.side == "proved":
+        if self._members is not None:
+            hashes = len(self._members) * ball_size(len(points), errors)
+            if hashes <= MAX_TABLE:
+                spend(HASH_WORK * hashes)
+                return self._collisions(self._members, values)
+        if not errors:
+            spend(SAMPLING_WORK * self.count * len(points))
+            if light := light_vectors(values[:-1].T, self.terms + 1):
+                return self._padded([np.array(support) for support in light[:MOST]])
+        pair = identification(self.question, self.context, to_strings(points)).get("refuted")
+        if pair is None:
             return self._padded([])
-        first, second = (
-            {self.numbers[tuple(t)] for t in verdict.proof[k]} for k in ("first", "second")
-        )
+        first, second = ({self.numbers[tuple(t)] for t in pair[k]} for k in ("first", "second"))
         return self._padded([np.array(sorted(first ^ second))])
 
     @cached_property
@@ -91,23 +96,18 @@ class Differences:
 
     def _collisions(self, members: Indices, values: Bits) -> Indices:
         """Members meet when their answers do, with up to E of each changed. Answers are hashed."""
-        keys = np.append(self.random.integers(0, 2**64, values.shape[1], np.uint64), np.uint64(0))
-        hashes = sums(np.bitwise_xor.reduce(values * keys[:-1], axis=1), members)
-        changes = sums(keys, _table(values.shape[1], self.question.errors))
-        hashes = (hashes[:, None] ^ changes).ravel()
-        # The low bits of a hash give way to its member, since sorting is faster than argsort.
-        bits = np.uint64(len(members).bit_length())
-        owners = np.arange(len(members), dtype=np.uint64).repeat(len(changes))
-        tagged = np.sort(hashes << bits | owners)
-        at = self._some(np.flatnonzero((tagged[1:] ^ tagged[:-1]) >> bits == 0))
-        pairs = tagged[np.column_stack([at, at + 1])] & (np.uint64(1) << bits) - np.uint64(1)
-        both = np.sort(members[pairs].reshape(len(at), 2 * members.shape[1]), axis=1)
+        keys = self.random.integers(0, 2**64, values.shape[1], np.uint64)
+        hashes = sums_of(np.bitwise_xor.reduce(values * keys, axis=1), members)
+        changes = np.concatenate(over_subsets(keys, self.question.errors))
+        pairs = matching_rows(hashes[:, None] ^ changes)
+        pairs = pairs[self._some(np.arange(len(pairs)))]
+        both = np.sort(members[pairs].reshape(len(pairs), 2 * members.shape[1]), axis=1)
         twice = both[:, 1:] == both[:, :-1]
         both[:, 1:][twice] = both[:, :-1][twice] = self.count
         found = np.sort(both, axis=1)[:, : self.terms]
         # Shortened hashes can agree by chance.
         real: Indices = found[
-            (sums(values, found).sum(axis=1) < self.demand) & (found[:, 0] < self.count)
+            (sums_of(values, found).sum(axis=1) < self.demand) & (found[:, 0] < self.count)
         ]
         return real
 
@@ -121,23 +121,6 @@ class Differences:
         return table
 
 
-def sums(values: NDArray[T], table: Indices) -> NDArray[T]:
-    """For each row of the table, the sum over GF(2) of the values that it names."""
-    total = np.zeros((len(table), *values.shape[1:]), values.dtype)
-    for column in table.T:
-        total ^= values.take(column, axis=0)
-    return total
-
-
 def _subsets(count: int, most: int, limit: int) -> Indices | None:
     small = most < limit.bit_length() and most * ball_size(count, most) <= limit
-    return _table(count, most) if small else None
-
-
-def _table(count: int, most: int) -> Indices:
-    """Every set of at most `most` numbers below `count`, a row each, padded with `count`."""
-    levels = [np.full((1, most), count)]
-    for size, (rest, last) in enumerate(extensions(count, most)):
-        levels.append(levels[-1][rest])
-        levels[-1][:, size] = last
-    return np.concatenate(levels)
+    return subset_table(count, most) if small else None

@@ -11,17 +11,21 @@ import numpy as np
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
 from anova_verify.checker.core.rules.one_shot import dual_bound, usable_points
 from anova_verify.model.bits import Bits, Monomial, to_array
-from anova_verify.model.errors import within
+from anova_verify.model.errors import OutOfBudget, within
 from anova_verify.runtime.run import tick
-from anova_verify.search.driver import Best, Finding
 from anova_verify.search.one_shot.greedy import Greedy
-from anova_verify.search.one_shot.quick import basis, offer
+from anova_verify.search.one_shot.sets import independent_points, submit_set
+from anova_verify.search.work import SECOND
 
 MAX_POINTS = 2**12
 MAX_SEEDS = 2**12
 NEW_ROWS = 40
 ROUNDS = 8
 SCALE = 2**16
+ILP_EFFORT = 0.5  # In CP-SAT's own counted seconds.
+# The work of a call to each solver, and of each entry of its matrix.
+ILP_WORK, ILP_ENTRY_WORK = 10**7, 10_000
+LP_WORK, LP_ENTRY_WORK = 10**6, 300
 
 
 class HittingSet:
@@ -30,6 +34,7 @@ class HittingSet:
     def __init__(self, greedy: Greedy, method: str = "auto") -> None:
         self.greedy, self.differences, self.method = greedy, greedy.differences, method
         self.question = question = self.differences.question
+        self.context = self.differences.context
         usable = 1 << question.family.d if question.allowed is None else len(question.allowed)
         within("points for the ILP", usable, MAX_POINTS)
         self.points = to_array(usable_points(question), question.family.d)
@@ -37,45 +42,53 @@ class HittingSet:
         self.terms: list[list[int]] = []
         self.rows: Bits = np.zeros((0, usable), np.uint8)
         self.known: set[bytes] = set()
-        # What a search that is cut short leaves for the next.
-        self.rounds = iter(range(ROUNDS))
+        # What a turn leaves for the next.
+        self.rounds = ROUNDS
         self.trees: dict[int, tuple[list[Proof], list[dict[int, bool]]]] = {}
         self._add(islice(self._subcubes(), MAX_SEEDS))
 
-    def search(self, best: Best) -> Iterator[Finding]:
-        yield from self._forced(best)
-        yield from self._solve(best)
-        while not best.settled:
-            yield from self._branch(best, int(best.lower) + 1)
+    def run(self) -> None:
+        self._forced()
+        while self.rounds:
+            self.rounds = self.rounds - 1 if self._solve() else 0
+        while True:
+            self._branch(int(self.context.lower) + 1)
 
-    def _forced(self, best: Best) -> Iterator[Finding]:
+    def _forced(self) -> None:
         """The bound from the rows with no point to spare."""
         tight = np.flatnonzero(self.rows.sum(axis=1) <= self.differences.demand).tolist()
-        if (bound := int(self.rows[tight].any(axis=0).sum())) > best.lower:
+        if (bound := int(self.rows[tight].any(axis=0).sum())) > self.context.lower:
             proof = {"rule": "forced-points", "differences": self._written(tight)}
-            yield Finding("lower", bound, proof)
+            self.context.submit("lower", proof, bound)
 
-    def _solve(self, best: Best) -> Iterator[Finding]:
-        """Solve the ILP, add the rows that its solution misses, and repair that into a set."""
+    def _solve(self) -> bool:
+        """Solve the ILP, repair its solution into a set, and add the rows that it missed.
+
+        Returns whether to solve it again.
+        """
+        differences, context = self.differences, self.context
+        context.work.spend(min(ILP_WORK + ILP_ENTRY_WORK * self.rows.size, ILP_EFFORT * SECOND))
         from anova_verify.solvers.ilp import least_cover
 
-        differences = self.differences
-        for _ in self.rounds:
-            solution = least_cover(self.rows, differences.demand, int(best.lower), effort=0.5)
-            if solution is None or solution.sum() >= best.upper:
-                return
-            points = self.points[solution == 1]
-            yield from offer(self.question, best, points, self.method)
-            if len(points) >= best.upper:
-                return
-            if differences.terms == differences.count and differences.demand == 1:
-                repaired = basis(self.question.family, np.vstack([points, self.points]))
-            else:
-                repaired = self.greedy.complete(points)
-            yield from offer(self.question, best, repaired, self.method)
-            self._add(differences.missed(points).tolist())
+        try:
+            solution = least_cover(self.rows, differences.demand, int(context.lower), ILP_EFFORT)
+        except OutOfBudget:
+            return False
+        if solution is None:
+            return False
+        points = self.points[solution == 1]
+        submit_set(self.question, context, points, self.method)
+        if len(points) >= context.upper:
+            return False
+        if differences.terms == differences.count and differences.demand == 1:
+            repaired = independent_points(self.question.family, np.vstack([points, self.points]))
+        else:
+            repaired = self.greedy.complete(points)
+        submit_set(self.question, context, repaired, self.method)
+        self._add(differences.missed(points).tolist())
+        return True
 
-    def _branch(self, best: Best, bound: int) -> Iterator[Finding]:
+    def _branch(self, bound: int) -> None:
         """Prove `bound`, or the size of the least set if that is smaller."""
         tree, branches = self.trees.setdefault(bound, ([], [{}]))
         size = sum(map(_size, tree))
@@ -84,7 +97,7 @@ class HittingSet:
             decided = branches[-1]
             node = self._node(decided, bound)
             if isinstance(node, np.ndarray):
-                yield from offer(self.question, best, node, self.method)
+                submit_set(self.question, self.context, node, self.method)
                 bound = len(node)
                 continue
             branches.pop()
@@ -97,7 +110,7 @@ class HittingSet:
         place = {row: i for i, row in enumerate(used)}
         tree = [n | {"rows": [place[row] for row in n["rows"]]} if "rows" in n else n for n in tree]
         proof = {"bound": bound, "scale": SCALE, "differences": self._written(used), "tree": tree}
-        yield Finding("lower", bound, {"rule": "dual-weights", **proof})
+        self.context.submit("lower", {"rule": "dual-weights", **proof}, bound)
 
     def _node(self, decided: dict[int, bool], bound: int) -> Proof | Bits:
         """A leaf, a split, or a working set of fewer than `bound` points."""
@@ -113,6 +126,7 @@ class HittingSet:
             spare = rows.sum(axis=1, dtype=np.int64) - needs
             if np.any(spare < 0):
                 return {"rows": [int(unmet[spare.argmin()])], "weights": [bound * SCALE]}
+            self.context.work.spend(LP_WORK + LP_ENTRY_WORK * rows.size)
             shares, duals = fractional_cover(rows, needs)
             weights = np.rint(duals * SCALE).astype(np.int64)
             leaf = {"rows": unmet[weights > 0].tolist(), "weights": weights[weights > 0].tolist()}

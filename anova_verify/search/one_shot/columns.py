@@ -1,0 +1,121 @@
+"""Whether n queries are enough, by the checker's search over the columns of their matrix."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from anova_verify.algebra.arrays import pack_masks, unpack
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.session import Session
+from anova_verify.checker.replay.columns import (
+    MAX_COLUMNS,
+    MAX_PARTS,
+    MAX_ROWS,
+    PART_STEPS,
+    ColumnSearch,
+    is_symmetric,
+)
+from anova_verify.checker.replay.one_shot import code_family, projected, subfamily
+from anova_verify.model.bits import Bits, to_array, to_strings
+from anova_verify.model.family import Family
+from anova_verify.model.questions import MinQueries
+from anova_verify.runtime.jobs import local_map
+from anova_verify.runtime.run import tick
+from anova_verify.search.context import Context
+from anova_verify.search.one_shot.codes import points_of
+from anova_verify.search.one_shot.sets import submit_set
+
+# The work of a full round of the column search, at 5 for each step.
+ROUND_WORK = 5 * MAX_PARTS * PART_STEPS
+
+
+@dataclass
+class Relaxation:
+    """The members in some `variables`, in search order; with none, a variable for each monomial.
+
+    It is `exact` if whatever identifies its `family` also answers the question.
+    """
+
+    question: MinQueries
+    variables: tuple[int, ...] | None
+    _search: ColumnSearch | None = None  # Where `find` stopped at the end of its last turn.
+
+    @property
+    def family(self) -> Family:
+        whole = self.question.family
+        return code_family(whole) if self.variables is None else subfamily(whole, self.variables)
+
+    @property
+    def among(self) -> tuple[str, ...]:
+        return () if self.variables is None else projected(self.question, self.variables)
+
+    @property
+    def exact(self) -> bool:
+        whole = self.question.family
+        if self.question.errors or (self.question.allowed is not None and not self.among):
+            return False
+        if self.variables is None:
+            return whole.max_degree == 1
+        return self.family.monomial_count == whole.monomial_count
+
+    def refute(self, context: Context) -> None:
+        """Claim ever higher lower bounds, until the checker hands back columns.
+
+        The checker's replay is the search, so each bound is enumerated once.
+        """
+        while 0 < (rows := int(context.lower) - 2 * self.question.errors) <= MAX_ROWS:
+            proof: Proof = {"rule": "code-search", "queries": rows}
+            if self.variables is not None:
+                proof |= {"rule": "column-search", "variables": list(self.variables)}
+            if columns := context.submit("lower", proof, context.lower + 1, ROUND_WORK):
+                if self.exact:
+                    submit_set(self.question, context, self._points(rows, columns))
+                return
+
+    def find(self, context: Context) -> None:
+        """Lower the upper bound. Heavy columns first find a set sooner than they refute one."""
+
+        def monitor(note: str) -> None:
+            tick(note)
+            context.work.spend(ROUND_WORK)
+
+        while (rows := int(min(context.upper - 1, MAX_ROWS))) >= context.lower:
+            if self._search is None or self._search.rows != rows:
+                self._search = ColumnSearch(self.family, rows, True, self.among)
+            if not (columns := self._search.run(Session(monitor, local_map))):
+                return
+            submit_set(self.question, context, self._points(rows, columns))
+
+    def _points(self, rows: int, columns: list[int]) -> Bits:
+        if self.variables is None:
+            return points_of(self.question.family, columns)
+        points = np.zeros((rows, self.question.family.d), np.uint8)
+        points[:, list(self.variables)] = unpack(pack_masks(columns, rows), rows).T
+        if self.among:  # Variables that no monomial uses take the values of some allowed point.
+            whole = dict(zip(self.among, self.question.allowed or (), strict=True))
+            found = [whole[part] for part in to_strings(points[:, list(self.variables)])]
+            points = to_array(found, self.question.family.d)
+        return np.unique(points, axis=0)
+
+
+def relaxations(question: MinQueries) -> list[Relaxation]:
+    """What the column search can try, the cheapest first."""
+    family = question.family
+    if family.max_degree <= 1:
+        return [Relaxation(question, None)]
+    if family.monomials is None:
+        return [Relaxation(question, tuple(range(min(family.d, MAX_COLUMNS))))]
+    # Each next variable completes the most monomials, so that the search fails early.
+    order: list[int] = []
+    uses = Counter(chain.from_iterable(family.monomials))
+    while len(order) < min(len(uses), MAX_COLUMNS):
+        tick()
+        rests = (set(term).difference(order) for term in family.monomials)
+        completed = Counter(rest.pop() for rest in rests if len(rest) == 1)
+        order.append(max(uses.keys() - order, key=lambda i: (completed[i], uses[i], -i)))
+    clique = tuple(order)
+    while len(clique) > 1 and not is_symmetric(subfamily(family, clique)):
+        clique = clique[:-1]
+    return [Relaxation(question, part) for part in dict.fromkeys([None, clique, tuple(order)])]

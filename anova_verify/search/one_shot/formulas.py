@@ -1,0 +1,71 @@
+"""The bounds that need no search for a set. Adaptive questions start from them too."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from anova_verify.checker.theorems.one_shot import (
+    compressed_bound,
+    counting_bound,
+    griesmer_bound,
+    sparse_radius,
+)
+from anova_verify.model.bits import ball_size, to_array
+from anova_verify.model.errors import LimitError
+from anova_verify.model.questions import MinQueries
+from anova_verify.search.context import Context
+from anova_verify.search.evaluation import spanning_rows
+from anova_verify.search.one_shot.sets import identification, independent_points, submit_set
+
+MAX_REDUCED_CELLS = 2**24
+
+
+def formula_bounds(question: MinQueries, context: Context) -> None:
+    """Counting, the plans that a formula gives, and whether any set can work at all."""
+    family = question.family
+    counted(question, context)
+    if question.allowed is None and not question.errors:
+        context.submit("upper", {"rule": "monomial-points"}, family.monomial_count)
+        context.submit("upper", {"rule": "ball"}, ball_size(family.d, sparse_radius(family)))
+        context.submit("upper", {"rule": "compressed-ball"}, compressed_bound(family))
+    else:
+        feasibility(question, context)
+    if not question.adaptive:
+        if family.monomial_count == 1 << family.d:
+            forced = ball_size(family.d, sparse_radius(family))
+            context.submit("lower", {"rule": "forced-ball"}, forced)
+        context.submit("lower", {"rule": "griesmer"}, griesmer_bound(question))
+
+
+def counted(question: MinQueries, context: Context) -> None:
+    with suppress(LimitError):  # Too many members to count.
+        context.submit("lower", {"rule": "counting"}, counting_bound(question))
+
+
+def feasibility(question: MinQueries, context: Context, method: str = "auto") -> None:
+    """`impossible` if nothing can identify the family; else a first set, if points are listed."""
+    family = question.family
+    if not family.max_terms:
+        submit_set(question, context, np.zeros((0, family.d), np.uint8), method)
+        return
+    if question.allowed is None:
+        # No nonzero polynomial of degree k has fewer ones than a monomial of that degree.
+        if 1 << family.d - family.max_degree <= 2 * question.errors:
+            term = family.monomials[-1] if family.monomials else range(family.max_degree)
+            context.submit("lower", {"rule": "rare-term", "terms": [list(term)]}, math.inf)
+        return
+    points = to_array(question.allowed, family.d)
+    if not question.errors:
+        # Either subset identifies the family if all the allowed points do.
+        if family.monomial_count == 1 << family.d:
+            in_ball = (1 - points).sum(axis=1) <= sparse_radius(family)
+            submit_set(question, context, points[in_ball], method)
+        elif min(len(points), family.monomial_count) * family.monomial_count <= MAX_REDUCED_CELLS:
+            spanning = points[spanning_rows(points, family.allowed_monomials)]
+            submit_set(question, context, independent_points(family, spanning), method)
+    if context.upper == math.inf:
+        submit_set(question, context, points, method)
+    if context.upper == math.inf:
+        refutation = identification(question, context, question.allowed, method)["refuted"]
+        context.submit("lower", {"rule": "indistinguishable", "identifies": refutation}, math.inf)
