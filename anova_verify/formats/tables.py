@@ -108,15 +108,16 @@ def _varies(name: str, rows: list[Row]) -> bool:
 
 def _text(rows: list[Row]) -> str:
     names = [name for name in PARAMETERS if any(cell[name] is not None for cell in rows)]
-    names += [name for name in SETTINGS if any(cell[name] for cell in rows)]
+    settings = [name for name in SETTINGS if any(cell[name] for cell in rows)]
     queries = "queries"
     if not _varies("mode", rows):
-        names.remove("mode")
+        settings.remove("mode")
         queries = f"{rows[0]['mode']} queries"
-    lines = [[*names, queries, "thesis lower", "thesis upper"]]
+    lines = [[*names, queries, "thesis lower", "thesis upper", *settings]]
     for cell in rows:
         values = [*map(cell.get, names), _value(cell, " to ", "at least ")]
-        lines.append(list(map(_shown, [*values, cell["thesis_lower"], cell["thesis_upper"]])))
+        values += map(cell.get, ["thesis_lower", "thesis_upper", *settings])
+        lines.append(list(map(_shown, values)))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
 

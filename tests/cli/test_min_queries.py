@@ -32,7 +32,7 @@ def test_tables_show_values_intervals_and_the_thesis(cli):
         ["6", "6", "32", "to", "42", "27", "42"],
     ]
     last = list(csv.DictReader(cli(*arguments, "--format", "CSV").out.splitlines()))[-1]
-    assert list(last.values()) == ["6", "", "6", "unknown", "32", "42", "27", "42"]
+    assert list(last.values())[:9] == ["6", "", "6", "unknown", "32", "42", "27", "42", "adaptive"]
     latex = cli(*arguments, "--format", "latex").out
     assert r" & $l = 4$ & $l = 6$ \\" in latex
     assert r"$d = 6$ & 26 [22, 42] & 32--42 [27, 42] \\" in latex
@@ -43,7 +43,7 @@ def test_allowed_points_drop_the_thesis_upper_bound(cli):
     outcome = cli(
         "min-queries", "-d", 2, "--degree", "1..2", "--adaptive", "--allowed", "points", "--jobs", 1
     )
-    rows = [line.split() for line in outcome.out.splitlines()[1:]]
+    rows = [line.split()[:5] for line in outcome.out.splitlines()[1:]]
     assert (outcome.code, rows) == (
         0,
         [["2", "1", "3", "3", "-"], ["2", "2", "impossible", "4", "-"]],

@@ -10,10 +10,9 @@ FAMILY = av.Family(3, sparsity=2)
 
 def test_one_shot_and_adaptive_answers_both_stay():
     answers = [av.min_queries(FAMILY, adaptive=adaptive) for adaptive in (False, True)]
-    assert [line.split()[2:4] for line in table(answers).splitlines()] == [
-        ["mode", "queries"],
-        ["one-shot", "7"],
-        ["adaptive", "6"],
+    assert [line.split()[2::3] for line in table(answers).splitlines()[1:]] == [
+        ["7", "one-shot"],
+        ["6", "adaptive"],
     ]
     cells = csv.DictReader(table(answers, "csv").splitlines())
     assert [(c["mode"], c["upper"]) for c in cells] == [("one-shot", "7"), ("adaptive", "6")]

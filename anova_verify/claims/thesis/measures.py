@@ -28,8 +28,10 @@ RANDOM_TARGETS = 8
 
 def corrected(printed: Claim, statement: str, test: Callable[..., Result], **rest: Any) -> Claim:
     """The companion that repairs a claim which is false as printed."""
-    names = {"id": f"{printed.id}-corrected", "title": f"{printed.title}, corrected"}
-    return replace(printed, statement=statement, test=test, finding="", **(names | rest))
+    name, title = f"{printed.id}-corrected", f"{printed.title}, corrected"
+    return replace(
+        printed, id=name, statement=statement, test=test, title=title, finding="", **rest
+    )
 
 
 def value(answer: av.Answer) -> int:

@@ -12,7 +12,7 @@ import anova_verify as av
 from anova_verify.algebra import real_bounds
 from anova_verify.algebra.real_bounds import Enclosure
 from anova_verify.claims.claim import Claim, Result, Twin, agree
-from anova_verify.claims.grid import UpTo
+from anova_verify.claims.grid import Grid, UpTo
 from anova_verify.claims.thesis.intervals import at_most, below, interval
 from anova_verify.claims.thesis.measures import corrected
 from anova_verify.claims.thesis.worst_risk import count_ways, noise_in_cell, worst_risk
@@ -21,7 +21,7 @@ from anova_verify.claims.thesis.worst_risk import count_ways, noise_in_cell, wor
 MAX_SAMPLES = 1024
 ONE = Fraction(1)
 # The grid's (M, z₀): each of them alone, and both.
-SCALES = {"M": (0, 1), "z0": lambda M: range(1 - M, 2)}
+SCALES: Grid = {"M": (0, 1), "z0": lambda M: range(1 - M, 2)}
 
 
 def _chain(k: int, n: int, under_root: Fraction = Fraction(1, 2)) -> Result:

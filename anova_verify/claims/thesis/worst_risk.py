@@ -73,4 +73,5 @@ def count_ways(k: int, n: int) -> list[int]:
 def noise_in_cell(k: int, n: int) -> Fraction:
     """E[|mean of the signs in the cell|; the cell is not empty]."""
     ways = count_ways(k, n)
-    return sum((ways[count] * mean_noise(count) for count in range(1, n + 1)), Fraction(0)) / k**n
+    total = sum(ways[count] * mean_noise(count) for count in range(1, n + 1))
+    return Fraction(total, k**n)
