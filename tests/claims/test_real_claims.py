@@ -72,13 +72,6 @@ def test_proposition_8_has_a_risk_in_every_case():
     assert max(row["n"] for row in rows) == 1024
 
 
-def test_the_curve_follows_the_worst_risk_and_stays_below_its_bounds():
-    curve = regression.regression_curve()
-    assert all(row["sampled error"] < row["sharper bound"] < row["bound (3.5)"] for row in curve)
-    risk = worst_risk(1, 3, 27, 1, 1)
-    assert 0.9 * risk.a < curve[1]["sampled error"] < risk.b
-
-
 def test_overlapping_intervals_decide_nothing():
     assert below(Fraction(7, 5), iv.sqrt(2))
     assert not at_most(Fraction(3, 2), iv.sqrt(2))

@@ -90,7 +90,7 @@ def _example_3(d: int, n: int, early: int = 0, divisor: int = 2) -> Result:
     # The bound is least as c rises to n/2^d − d ln 2.
     collected = at_most(drawn, size * iv.exp(-iv.mpf(n) / size) / divisor)
     holds = collected and (chosen == drawn == HALF if n < size - early else chosen == 0)
-    return holds, {"error, chosen samples": chosen, "error, drawn samples": float(drawn)}
+    return holds, {"error if chosen": chosen, "error if drawn": float(drawn)}
 
 
 EXAMPLE_3 = Claim(

@@ -9,7 +9,6 @@ from anova_verify.algebra import bounds
 from anova_verify.claims.outcome import Outcome
 from anova_verify.claims.report import Exhibits
 from anova_verify.claims.thesis.measures import learner_queries
-from anova_verify.claims.thesis.regression import regression_curve
 from anova_verify.formats.plots import BLUE, GREEN, GREY, RED, Curve, plot
 from anova_verify.formats.tables import row, table
 from anova_verify.model.errors import Unfinished
@@ -76,10 +75,10 @@ def figures(outcomes: Outcomes) -> Iterator[dict[str, str]]:
         yield {
             "id": "regression",
             "title": "Regression error",
-            "caption": r"The mean absolute error of the lattice regressor at $x = 0$, for "
-            r"$f(x) = x$ on $[0,1]$ with noise $\pm 1$ and $n^{1/3}$ cells, below the bound of "
-            r"Proposition 8 and the sharper one. The error is sampled; the bounds are exact.",
-            "svg": _regression(),
+            "caption": r"The worst mean absolute error of the cell mean on $[0,1]$, over every "
+            r"1-Lipschitz function and noise of size at most 1, with $n^{1/3}$ cells. It lies "
+            r"between the dot and the ring, below the bound of Proposition 8 and the sharper one.",
+            "svg": _regression(outcomes["proposition-8"]),
         }
 
 
@@ -128,16 +127,17 @@ def _panel(restriction: Mapping[str, Any], **points: Mapping[int, float]) -> lis
     ]
 
 
-def _regression() -> str:
-    rows = regression_curve()
+def _regression(outcome: Outcome) -> str:
+    cases = [c for c in outcome.rows if c["d"] == c["epsilon"] == c["M"] == c["z0"] == 1]
 
     def column(name: str) -> dict[int, float]:
-        return {int(point["n"]): point[name] for point in rows}
+        return {case["n"]: case[name] for case in cases}
 
     curves = [
-        Curve("bound (3.5)", "solid", BLUE, column("bound (3.5)")),
+        Curve("bound (3.5)", "solid", BLUE, column("bound")),
         Curve("sharper bound", "solid", GREEN, column("sharper bound")),
-        Curve("sampled error", "dot", RED, column("sampled error")),
+        Curve("worst error, at most", "ring", RED, column("risk to")),
+        Curve("worst error, at least", "dot", RED, column("risk from")),
     ]
     return plot({"": curves}, "samples n", "mean absolute error")
 

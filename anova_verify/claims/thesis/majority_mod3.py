@@ -124,7 +124,7 @@ MOD3_PARITY = Claim(
     {"k": range(201)},
     title="The parity of every third binomial",
     source="Section 2.1.7",
-    finding=r"It fails at $k = 0$ alone.",
+    finding=r"The rule for the parity of $A_k$ holds only for $k \ge 1$.",
     evidence="exact",
     twins=(Twin(r"It is even exactly when 6 divides $k$ and $k > 0$.", least=1, period=6),),
 )

@@ -185,24 +185,3 @@ PROPOSITION_8 = Claim(
     r"$n/q^d \to \infty$. The table encloses the worst risk in every case, as for Lemma 7.",
     twins=(Twin(r"The same with $0.51 M \sqrt{d} / q$.", of_bias=Fraction(51, 100)),),
 )
-
-
-def regression_curve() -> list[dict[str, float]]:
-    """The sampled error of `LatticeRegressor` beside its bounds, by number of samples.
-
-    The function is f(x) = x on [0, 1] with noise ±1, and the error is taken at the edge x = 0.
-    With n = q³ the resolution is that of Proposition 8 at ε = 1.
-    """
-    random, trials = np.random.default_rng(0), 100
-    curve = []
-    for q in (2, 3, 5, 8, 13, 21, 34):
-        n, errors = q**3, []
-        for _ in range(trials):
-            points = random.random((n, 1))
-            values = points[:, 0] + random.choice((-1, 1), n)
-            model = av.LatticeRegressor(q, domain=(0, 1)).fit(points, values)
-            errors.append(abs(model.predict([[0]])[0]))
-        sharper, printed = _bounds(1, q, n, 1, 1)
-        bounds = {"sharper bound": float(sharper), "bound (3.5)": float(printed)}
-        curve.append({"n": n, "sampled error": float(np.mean(errors)), **bounds})
-    return curve
