@@ -47,8 +47,8 @@ def solve(
     with applied(**options) as run:
         # The checker sees the question as a file would hold it.
         ledger = Ledger(read_question(Field.parse(question.text)))
-        file = run.out and CertificateFile(run.out / file_name(question, method), ledger)
-        checkpoints = file and file.path.parent / ".pieces" / file.path.stem
+        file = CertificateFile(run.out / file_name(question, method), ledger) if run.out else None
+        checkpoints = file.path.parent / ".pieces" / file.path.stem if file else None
 
         def publish() -> None:
             if file:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import pack, unpack
+from anova_verify.algebra.arrays import pack
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits
@@ -54,7 +54,7 @@ def ordered_tree(points: Sequence[str], table: Bits) -> tuple[Proof, int]:
     if len(table) == 1:
         return shared_tree(points, np.zeros(0, np.intp), np.zeros(0, np.intp))
     tick("sorting the members")
-    values = unpack(table, len(points))
+    values = np.unpackbits(table, axis=1, count=len(points), bitorder="little")
     values = values[np.lexsort(pack(values[:, ::-1]).T)]
     # Neighbours in dictionary order part at their first different point.
     asked = (values[1:] != values[:-1]).argmax(axis=1)

@@ -26,10 +26,12 @@ def by_null_weight(observed: Observations, work: Work) -> bool:
     if not observed.listable:
         return False
     matrix, answers = observed.matrix, observed.answers[observed.rows]
+    height, width = matrix.shape
+    work.spend(width**2 * (height if observed.errors else width) / 16)  # For the eliminations.
     if observed.errors:
         vectors, complete = _light_coset(matrix.T, answers, observed.errors, work)
         solutions = [gf2.solve(matrix, answers ^ wrong) for wrong in vectors]
-        complete = complete and (not vectors or gf2.rank(matrix) == matrix.shape[1])
+        complete = complete and (not vectors or gf2.rank(matrix) == width)
     elif (start := gf2.solve(matrix, answers)) is None:
         return True
     else:

@@ -23,7 +23,8 @@ def by_matching(observed: Observations, work: Work) -> bool:
     hashes = fingerprints(observed.matrix.T, masks)
     columns = np.array([*hashes, *(masks if observed.errors else ())], np.uint64)
     target = np.bitwise_xor.reduce(masks[observed.answers[observed.rows] == 1])
-    for weight in range(1, min(observed.family.max_terms + observed.errors, len(columns)) + 1):
+    heaviest = min(observed.family.max_terms + observed.errors, len(columns))
+    for weight in range(observed.complete_to + 1, heaviest + 1):
         stored, streamed = (comb(len(columns), k) for k in (weight // 2, weight - weight // 2))
         if stored > MOST_STORED or streamed > MOST_STREAMED:
             return False
@@ -32,4 +33,5 @@ def by_matching(observed: Observations, work: Work) -> bool:
             tick("testing sums of terms")
             work.spend(observed.trial_work)
             observed.consider(observed.polynomial([j for j in chosen if j < len(hashes)]))
+        observed.complete_to = weight
     return True

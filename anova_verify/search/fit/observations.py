@@ -27,6 +27,8 @@ class Observations:
         # Set by a caller that holds a checked proof that the points identify the family.
         self.identified = False
         self.sparse = family.max_terms < family.monomial_count
+        # Every fit with no more terms and wrong answers than this, together, has been considered.
+        self.complete_to = 0
         # The work of testing whether one member fits.
         self.trial_work = 100_000 + 4 * points.size
         # For each distinct point: its key, its first row, and how often it got each answer.

@@ -21,7 +21,7 @@ from anova_verify.search.fit.sat import by_sat
 from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND, Work
 
-FIRST_TURN = 2 * SECOND
+FIRST_TURN = SECOND / 8
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,9 @@ def search(observed: Observations) -> None:
 
     methods = [
         Method(partial(attempt, by_matching)),
-        Method(partial(attempt, by_sat)),
-        Method(partial(attempt, by_identifying), ready=lambda: observed.fits),
         Method(partial(attempt, by_null_weight)),
+        Method(partial(attempt, by_identifying), ready=lambda: observed.fits),
+        Method(partial(attempt, by_sat)),
     ]
-    reason = take_turns(work, methods if observed.sparse else methods[::-1], FIRST_TURN)
+    reason = take_turns(work, methods, FIRST_TURN)
     raise GaveUp(reason or "no method settles the question")
