@@ -82,6 +82,7 @@ class Context:
 
         Where the replay is itself the search, each of its ticks counts as `tick_cost` of work, so
         that the turn can end inside it. Such a rule must not tick inside its parallel pieces.
+        Any other proof was found in time, so its check may run a little past the time limit.
         """
 
         def monitor(note: str) -> None:
@@ -90,7 +91,7 @@ class Context:
 
         if not self._ledger.improved_by(side, bound):
             return None
-        with using(current().with_grace()):
+        with using(current() if tick_cost else current().with_grace()):
             try:
                 self._ledger.check(side, proof, bound, monitor if tick_cost else tick)
             except Rejected as rejection:

@@ -15,7 +15,6 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
 from anova_verify.checker.core.rules.identifies import null_question, reliable_points, values
-from anova_verify.checker.replay.pairs import close_pair
 from anova_verify.checker.theorems.identifies import term_point_count
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import (
@@ -164,10 +163,9 @@ def _by_matrix(question: Identifies, context: Context, reliable: list[str]) -> N
         _by_distance(question, context)
     if work <= MOST_PAIRS:
         context.work.spend(work)
-        if pair := close_pair(question, tick):
-            first, second = (next(islice(family.members(), i, None)) for i in pair)
-            _refute(family, context, sorted(set(first) ^ set(second)))
-        context.submit("proved", {"rule": "all-pairs"})
+        close = context.submit("proved", {"rule": "all-pairs"})
+        first, second = (next(islice(family.members(), i, None)) for i in close)
+        _refute(family, context, sorted(set(first) ^ set(second)))
 
 
 def _pair_work(question: Identifies) -> float:

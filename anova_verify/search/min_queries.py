@@ -9,6 +9,8 @@ from anova_verify.model.bits import to_strings
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import Options
+from anova_verify.search.one_shot import methods as one_shot
+from anova_verify.search.one_shot.witness import witness
 from anova_verify.search.solve import choose, solve
 
 
@@ -35,10 +37,8 @@ def min_queries(
         points = to_strings(as_bits(allowed, family.d, "the allowed points"))
         question = MinQueries(family, adaptive, points, errors)
     if adaptive:
-        from anova_verify.search.adaptive.methods import METHODS, witness
+        from anova_verify.search.adaptive.methods import METHODS, tree_of
 
-        return solve(question, choose(method, METHODS), witness, method, **options)
-    from anova_verify.search.one_shot import methods, quick
-
-    search = choose(method, methods.METHODS)
-    return solve(question, search, partial(quick.witness, question), method, **options)
+        return solve(question, choose(method, METHODS), tree_of, method, **options)
+    search = choose(method, one_shot.METHODS)
+    return solve(question, search, partial(witness, question), method, **options)

@@ -41,7 +41,7 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     for d, terms in (64, 2), (40, 4), (1000, 2):
         family = av.Family(d, sparsity=terms)
         f = av.Polynomial(d, [generator.sample(range(d), d // 2) for _ in range(terms)])
-        learn = partial(av.learn, f, family, adaptive=True)
+        learn = partial(av.learn, f, family, adaptive=True, extra=0)
         if learn() != f:
             raise RuntimeError(f"the learner missed {f}")
         case, note = f"learn adaptively, d = {d}, sparsity {terms}", f"{learn().queries:,} queries"

@@ -22,8 +22,8 @@ from anova_verify.search.adaptive.must_ask import must_ask
 from anova_verify.search.adaptive.trees import ordered_tree
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
+from anova_verify.search.one_shot.formulas import counted
 from anova_verify.search.one_shot.methods import constructed
-from anova_verify.search.one_shot.quick import counted
 from anova_verify.search.portfolio import Method, take_turns
 
 if TYPE_CHECKING:
@@ -61,9 +61,7 @@ def _explicit_bounds(
     small = family.max_terms < SMALL_MEMBERS.bit_length() and family.size <= SMALL_MEMBERS
     if not small:
         use_formulas()
-    context.old(
-        counted(question, context) if counted.__code__.co_argcount > 1 else counted(question)
-    )
+    counted(question, context)
     must_ask(family, context)
     tick("listing the family")
     try:
@@ -104,7 +102,7 @@ METHODS: dict[str, Search[MinQueries]] = {
 }
 
 
-def witness(evidence: Evidence) -> DecisionTree | None:
+def tree_of(evidence: Evidence) -> DecisionTree | None:
     """The tree, if the upper bound rests on one."""
     proof = evidence.get("upper", {})
     if proof.get("rule") != "decision-tree":
@@ -123,7 +121,7 @@ def _general_bounds(question: MinQueries, context: Context) -> None:
     family = question.family
     if family.monomial_count == 1 << family.d:
         context.submit("lower", {"rule": "must-ask-ball"}, must_ask_ball_bound(family))
-    context.old(constructed(question, context))
+    constructed(question, context)
     if question.allowed is None:
         context.submit("upper", {"rule": "flats"}, flats_bound(family))
 
