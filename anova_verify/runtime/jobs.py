@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from anova_verify.runtime.cases import each as each
 from anova_verify.runtime.pools import pool_for
-from anova_verify.runtime.run import GRACE as GRACE
 from anova_verify.runtime.run import current, tick, using
 from anova_verify.runtime.store import Checkpoints
 
@@ -35,7 +34,7 @@ def map_jobs(
     results (which must be JSON) are kept in the run's checkpoints, and a later run reads them.
     """
     run = current()
-    checkpoints = Checkpoints(None if key is None else run.checkpoints or run.pieces, key)
+    checkpoints = Checkpoints(None if key is None else run.checkpoints, key)
     numbered = enumerate(items)
     ahead = list(islice(numbered, 2))
     waiting = chain(ahead, numbered)

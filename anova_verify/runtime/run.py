@@ -69,9 +69,6 @@ class Run:
     cancelled: Callable[[], bool] = lambda: False
     progress: Progress = field(default=Progress(silent=True))
     resources: Resources | None = None
-    pieces: Path | None = None
-    given = property(lambda self: self.known)
-    settle = property(lambda self: self.check_only)
 
     @property
     def remaining(self) -> float:

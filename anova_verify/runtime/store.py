@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import logging
 import os
 import pickle
 import shutil
@@ -15,8 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from anova_verify.runtime.run import warn
-
-log = logging.getLogger("anova_verify")
 
 
 def locked(folder: Path) -> AbstractContextManager[object]:
