@@ -24,8 +24,8 @@ ROUNDS = 8
 SCALE = 2**16
 ILP_EFFORT = 0.5  # In CP-SAT's own counted seconds.
 # The work of a call to each solver, and of each entry of its matrix.
-ILP_WORK, ILP_ENTRY_WORK = 10**7, 10_000
-LP_WORK, LP_ENTRY_WORK = 10**6, 300
+ILP_WORK, ILP_ENTRY_WORK = 10**7, 5000
+LP_WORK, LP_ENTRY_WORK = 10**6, 150
 
 
 class HittingSet:
