@@ -12,7 +12,7 @@ from anova_verify.solvers import sat
 
 # A unit of work is about a nanosecond on one core. It is estimated from sizes, and never timed.
 SECOND = 10**9
-# The work of starting the SAT solver, of simplifying a literal, and of a conflict in a small formula.
+# The SAT solver's work: to start, to simplify a literal, and for a conflict in a small formula.
 SAT_START, SAT_LITERAL, SAT_CONFLICT = SECOND // 25, 2_000, 30_000
 
 
