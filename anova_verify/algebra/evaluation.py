@@ -22,7 +22,7 @@ VARIABLE, DEPTH, ENDS_TERM, PAST = range(4)
 TREE_PRODUCTS = 2**22
 TREE_POINTS = 512
 
-_PLACE_VALUES = np.array([1, 2, 4, 8, 16, 32, 64, 128], np.uint8)
+_BITS = np.array([1, 2, 4, 8, 16, 32, 64, 128], np.uint8)
 
 
 class Evaluator:
@@ -72,11 +72,14 @@ def _columns(points: Bits) -> Words:
 
     This is `pack` along the other axis, where np.packbits is several times slower.
     """
-    (count, d), blocks = points.shape, word_count(len(points))
-    if count % 64:
-        points = np.concatenate([points, np.zeros((-count % 64, d), np.uint8)])
-    octets = np.einsum("wbid,i->wbd", points.reshape(blocks, 8, 8, d), _PLACE_VALUES)
-    return np.ascontiguousarray(octets.transpose(0, 2, 1)).view(np.uint64).reshape(blocks, d)
+    d, blocks = points.shape[1], word_count(len(points))
+    whole, left = divmod(len(points), 8)
+    octets = np.zeros((8 * blocks, d), np.uint8)
+    np.einsum("oid,i->od", points[: 8 * whole].reshape(whole, 8, d), _BITS, out=octets[:whole])
+    if left:
+        octets[whole] = _BITS[:left] @ points[-left:]
+    by_variable = np.ascontiguousarray(octets.reshape(blocks, 8, d).transpose(0, 2, 1))
+    return by_variable.view(np.uint64).reshape(blocks, d)
 
 
 @Kernel

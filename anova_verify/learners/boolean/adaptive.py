@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, cube, pack, unpack
+from anova_verify.algebra.arrays import Words, cube, pack, subsets, unpack
 from anova_verify.algebra.bounds import adaptive_upper, floor_log2
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans, sparse
@@ -57,7 +57,7 @@ def _candidates(oracle: Counted, d: int, j: int, points: Words, answers: Bits) -
     split, others = np.flatnonzero(first == 0), np.flatnonzero(first)
     order, asked, known = j - len(split), points, answers
     if order == 0:
-        more = pack(first & ~np.eye(d, dtype=np.uint8)[others])
+        more = pack(first) ^ subsets(d, 1)[1][others]
         order, asked = 1, np.concatenate([points, more])
         known = np.concatenate([answers, ask(oracle, more, d)])
     found: dict[Polynomial, None] = {}
