@@ -45,10 +45,6 @@ def first_close_pair(
     return None
 
 
-def close_pair(question: Identifies, tick: Monitor) -> tuple[int, int] | None:
-    return _close_pair(Session(tick), question)
-
-
 def _close_pair(session: Session, question: Identifies) -> tuple[int, int] | None:
     if not question.family.max_terms:
         return None

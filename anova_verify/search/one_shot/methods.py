@@ -15,6 +15,7 @@ from anova_verify.search.one_shot.hitting import HittingSet
 from anova_verify.search.one_shot.matrices import query_matrices
 from anova_verify.search.one_shot.sets import submit_set
 from anova_verify.search.portfolio import Method, take_turns
+from anova_verify.search.work import SECOND
 
 MAX_QUERIES = 2**12
 
@@ -39,14 +40,14 @@ def auto(question: MinQueries, context: Context) -> None:
         methods.append(Method(partial(relaxation.refute, context), 32 if relaxation.exact else 8))
         if relaxation.exact:
             methods.append(Method(partial(relaxation.find, context), 2, exact=False))
-    sat = Method(partial(query_matrices, question, context), 16 if question.errors else 4)
+    sat = Method(partial(query_matrices, question, context), 36 if question.errors else 4)
     hitting_set = cache(partial(HittingSet, greedy))
     # Wrong answers, few points and high degrees leave a difference little to spare: a strong LP.
     if question.errors or question.allowed is not None or question.family.max_degree > 2:
         methods += [Method(lambda: hitting_set().run(), 48), sat]
     else:
         methods += [sat, Method(lambda: hitting_set().run(), 2)]
-    take_turns(context.work, methods)
+    take_turns(context.work, methods, first=SECOND / 4)
     raise GaveUp("the question is too large for the exact methods")
 
 
