@@ -42,8 +42,8 @@ class Stack(NamedTuple):
 
     columns: Integers
     apart: Integers  # Bit r of `apart[k]`: rows r and r + 1 differ in a free column before k.
-    candidates: Integers  # Column k is one of `candidates[k, :count[k]]`,
-    count: Integers
+    candidates: Integers  # Column k is one of `candidates[k, :listed[k]]`,
+    listed: Integers
     tried: Integers  # and this many of them have had their turn.
     answers: Integers  # For each member.
     cofactors: Integers  # For each member, the product of its `factors`.
@@ -56,14 +56,14 @@ def advance(problem: Problem, stack: Stack, floor: int, depth: int, budget: int)
 
     That depth is d at a solution, and below `floor` if no solution is left to find.
     """
-    columns, count, tried, apart = stack.columns, stack.count, stack.tried, stack.apart
+    columns, listed, tried, apart = stack.columns, stack.listed, stack.tried, stack.apart
     steps = 0
     while depth >= floor and steps < budget:
         steps += 1
-        if count[depth] == UNLISTED:
+        if listed[depth] == UNLISTED:
             steps += list_candidates(problem, stack, depth)
         needed = problem.d - depth if problem.symmetric else 1
-        if count[depth] - tried[depth] < needed:  # Cut 3.
+        if listed[depth] - tried[depth] < needed:  # Cut 3.
             depth -= 1
             continue
         column = stack.candidates[depth, tried[depth]]
@@ -80,7 +80,7 @@ def advance(problem: Problem, stack: Stack, floor: int, depth: int, budget: int)
         if depth + 1 < problem.d:
             depth += 1
             apart[depth] = apart[depth - 1] | (column ^ column >> 1)
-            count[depth] = UNLISTED
+            listed[depth] = UNLISTED
         elif rows_are_allowed(problem, columns):
             return problem.d, steps
         else:
@@ -99,7 +99,7 @@ def list_candidates(problem: Problem, stack: Stack, depth: int) -> int:
         stack.cofactors[member] = product
     pool = problem.vectors
     if problem.symmetric and depth > problem.fixed:  # Cut 3.
-        pool = stack.candidates[depth - 1, stack.tried[depth - 1] : stack.count[depth - 1]]
+        pool = stack.candidates[depth - 1, stack.tried[depth - 1] : stack.listed[depth - 1]]
     count, steps = 0, end - start
     for vector in pool:
         clash = first_clash(stack, problem.rest, start, end, vector)
@@ -107,7 +107,7 @@ def list_candidates(problem: Problem, stack: Stack, depth: int) -> int:
         if clash == end:  # Cut 1.
             stack.candidates[depth, count] = vector
             count += 1
-    stack.count[depth], stack.tried[depth] = count, 0
+    stack.listed[depth], stack.tried[depth] = count, 0
     return int(steps)
 
 

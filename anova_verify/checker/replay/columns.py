@@ -159,7 +159,7 @@ def _first_stack(problem: Problem) -> Stack:
         columns=np.full(d + 1, (1 << problem.rows) - 1, np.int64),
         apart=np.zeros(d, np.int64),
         candidates=np.zeros((d, 1 << problem.rows), np.int64),
-        count=np.full(d, UNLISTED, np.int64),
+        listed=np.full(d, UNLISTED, np.int64),
         tried=np.zeros(d, np.int64),
         answers=np.zeros(members, np.int64),
         cofactors=np.zeros(members, np.int64),

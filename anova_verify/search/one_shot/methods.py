@@ -35,7 +35,7 @@ def auto(question: MinQueries, context: Context) -> None:
     greedy = Greedy(Differences(question, context))
     points = greedy.complete()
     submit_set(question, context, points)
-    methods = [Method(LocalSearch(greedy, points).run, 2, exact=False)]
+    methods = [Method(LocalSearch(greedy, points).run, 1, exact=False)]
     for relaxation in relaxations(question):
         methods.append(Method(partial(relaxation.refute, context), 32 if relaxation.exact else 8))
         if relaxation.exact:
@@ -47,7 +47,8 @@ def auto(question: MinQueries, context: Context) -> None:
         methods += [Method(lambda: hitting_set().run(), 48), sat]
     else:
         methods += [sat, Method(lambda: hitting_set().run(), 2)]
-    take_turns(context.work, methods, first=SECOND / 4)
+    # A column search that is cut short starts afresh. With wrong answers it is not the main hope.
+    take_turns(context.work, methods, first=SECOND / 4 if question.errors else SECOND)
     raise GaveUp("the question is too large for the exact methods")
 
 
