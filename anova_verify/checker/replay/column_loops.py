@@ -76,6 +76,7 @@ def advance(problem: Problem, stack: Stack, floor: int, depth: int, budget: int)
             steps += cost
             if earlier:
                 continue
+        # A candidate has no clash. This records its answers for the depths below.
         first_clash(stack, problem.rest, problem.starts[depth], problem.starts[depth + 1], column)
         if depth + 1 < problem.d:
             depth += 1
