@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import pack
+from anova_verify.algebra.arrays import pack, unpack
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.writing import packed_array
-from anova_verify.model.bits import Bits
 from anova_verify.runtime.run import tick
 
 ID_BITS = 24
@@ -46,15 +45,15 @@ def shared_tree(
     return proof, int(depths[0])
 
 
-def ordered_tree(points: Sequence[str], table: Bits) -> tuple[Proof, int]:
+def ordered_tree(points: Sequence[str], table: NDArray[Any]) -> tuple[Proof, int]:
     """The tree that asks the points in turn, and skips those whose answer is known.
 
-    The rows of `table` must be distinct.
+    The packed rows of `table` must be distinct.
     """
     if len(table) == 1:
         return shared_tree(points, np.zeros(0, np.intp), np.zeros(0, np.intp))
     tick("sorting the members")
-    values = np.unpackbits(table, axis=1, count=len(points), bitorder="little")
+    values = unpack(table, len(points))
     values = values[np.lexsort(pack(values[:, ::-1]).T)]
     # Neighbours in dictionary order part at their first different point.
     asked = (values[1:] != values[:-1]).argmax(axis=1)
