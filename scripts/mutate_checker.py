@@ -28,8 +28,8 @@ from _pytest.runner import runtestprotocol
 ROOT = Path(__file__).resolve().parent.parent
 TRUSTED = [p for part in ("model", "checker") for p in (ROOT / "anova_verify" / part).rglob("*.py")]
 TESTS = ["tests/checker", "tests/model", "tests/search", "tests/solvers/test_sat.py"]
-# For each call, the first of its arguments that is only words or a cost.
-UNCHECKED = {"require": 1, "reject": 0, "tick": 0, "spend": 0, "reserve": 0, "brief": 0, "many": 0}
+# For each call, the first of its arguments that is only words.
+UNCHECKED = {"require": 1, "reject": 0, "tick": 0, "reserve": 0, "brief": 0, "many": 0}
 SWAPS = {
     ast.Lt: [ast.LtE],
     ast.LtE: [ast.Lt],

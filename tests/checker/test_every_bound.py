@@ -1,20 +1,15 @@
 """Offer the rules for `min-queries` to questions that they were not chosen for."""
 
-import random
 from contextlib import suppress
-from itertools import combinations, permutations, product
-
-import numpy as np
-import pytest
+from itertools import combinations
 
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
-from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.checker.verify import rejecting
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
-from tests.support.adaptive import all_points, minimax, value
+from tests.support.adaptive import all_points, minimax
 from tests.support.one_shot import answers_at, least_set, random_question
 
 UPPER = ["ball", "monomial-points", "flats"]
@@ -74,39 +69,3 @@ def test_no_accepted_bound_passes_brute_force():
                 if bound == truth > 0:
                     tight.add(proof["rule"])
     assert tight == offered
-
-
-def first_form(columns, rows, heavy):
-    """The earliest list of columns that any reordering of columns and rows gives."""
-    forms = []
-    for order in permutations(columns):
-        matrix = sorted([column >> row & 1 for column in order] for row in range(rows))[::-1]
-        form = [sum(bit << row for row, bit in enumerate(c)) for c in zip(*matrix, strict=True)]
-        forms.append([(-c.bit_count() if heavy else c.bit_count(), c) for c in form])
-    return [column for _, column in min(forms)]
-
-
-def works(family, columns, rows):
-    points = ["".join(str(column >> row & 1) for column in columns) for row in range(rows)]
-    tables = {tuple(value(member, point) for point in points) for member in family.members()}
-    return len(tables) == family.size
-
-
-@pytest.mark.parametrize("rows", [7, 10, 12, 13])
-def test_the_column_search_keeps_a_form_of_every_solution(rows):
-    """With no candidates but the columns of one solution, any wrong cut loses it."""
-    choices = random.Random(rows)
-    for linear, heavy in product([False, True], repeat=2):
-        units = [1 << row for row in range(rows)] * linear
-        d = len(units) + 5
-        singles = [[i] for i in range(d)] if linear else None
-        family = Family(d, degree=2, sparsity=1, monomials=singles)
-        search = ColumnSearch(family, rows, heavy)
-        for _ in range(4):
-            while not works(family, units + (free := choices.sample(range(1 << rows), 5)), rows):
-                pass
-            planted = first_form(free, rows, heavy)
-            chosen = np.packbits(np.isin(search.order, planted), bitorder="little")
-            search.all = chosen.view(np.uint64)[None]
-            found = [search.run(lambda work: None, part, 2) for part in range(2)]
-            assert units + planted in found

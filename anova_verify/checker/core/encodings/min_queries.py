@@ -15,14 +15,6 @@ from anova_verify.model.questions import MinQueries
 MAX_DIFFERENCES = 2**18
 
 
-def is_symmetry(question: MinQueries, i: int, j: int) -> bool:
-    """Whether exchanging xi and xj keeps the allowed monomials and the allowed points."""
-    family, swap = question.family, {i: j, j: i}
-    terms = (tuple(sorted(swap.get(k, k) for k in term)) for term in family.monomials or ())
-    points = {"".join(p[swap.get(k, k)] for k in range(family.d)) for p in question.allowed or ()}
-    return all(map(family.allows, terms)) and points == set(question.allowed or ())
-
-
 def query_matrix(
     question: MinQueries, rows: int, swaps: Sequence[tuple[int, ...]]
 ) -> tuple[Formula, Numbers]:
