@@ -5,6 +5,7 @@ sums and products never overflow. Importing this module does not import numba.
 """
 
 import pickle
+import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +18,8 @@ from numpy.typing import NDArray
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Python runs this many array steps in a fraction of the time that loading numba takes.
+# Python runs this many array steps in a fraction of the time that loading numba takes. Once numba
+# is loaded, only a far smaller job is left to Python.
 INTERPRETED_STEPS = 400_000
 
 _waiting: list[Callable[..., Any]] = []  # The helpers that numba has not been told of.
@@ -48,7 +50,8 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The function to run for a job of about this many array steps, in one call or many."""
-        return self.plain if steps <= INTERPRETED_STEPS else self.compiled
+        most = INTERPRETED_STEPS / 1000 if sys.modules.get("numba") else INTERPRETED_STEPS
+        return self.plain if steps <= most else self.compiled
 
     @property
     def compiled(self) -> Callable[P, R]:
