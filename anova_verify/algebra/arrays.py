@@ -52,7 +52,8 @@ def as_matrix(rows: Any, name: str) -> Bits:
         rows = rows.reshape(1, -1)
     if not hasattr(rows, "shape"):
         rows = sequence(name, rows)
-    flat = len(getattr(rows, "shape", [0])) == 1 and len(rows) and _is_bit(next(iter(rows)))
+    first = next(iter(rows), "") if len(getattr(rows, "shape", [0])) == 1 else ""
+    flat = not isinstance(first, str) and not np.iterable(first)
     return as_bits([rows] if flat else rows, None, name)
 
 

@@ -20,7 +20,7 @@ DEFAULT_OUT = Path("anova-verify-out")
 WITNESS_CHARACTERS = 2000
 
 
-def _option(panel: str, help: str, *names: str, metavar: str) -> Any:
+def _option(panel: str, help: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(
         *names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False
     )
@@ -36,6 +36,19 @@ Monomials = Annotated[
     Path | None, _option("Family", "Allow only these monomials, one a line.", metavar="FILE")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Header = Annotated[
+    bool | None, _option("Files", "Is the first row a header?", "--header/--no-header")
+]
+Transpose = Annotated[
+    bool | None, _option("Files", "Exchange rows and columns.", "--transpose/--no-transpose")
+]
+AnswerColumn = Annotated[
+    str | None, _option("Files", "Its name, or its number from 1.", "--answer", metavar="COLUMN")
+]
+FirstVariable = Annotated[
+    int | None,
+    typer.Option(min=0, max=1, metavar="0|1", help="Its number in files.", rich_help_panel="Files"),
+]
 Out = Annotated[
     Path | None,
     _option(
@@ -51,20 +64,43 @@ Scheduler = Annotated[
 ]
 
 
-def family_from(
-    d: int, degree: int | None, sparsity: int | None, graph: Path | None, monomials: Path | None
-) -> Family:
+def listed_terms(
+    d: int,
+    graph: Path | None,
+    monomials: Path | None,
+    header: bool | None = None,
+    first_variable: int | None = None,
+) -> dict[str, Any]:
+    """The keywords of `Family` that come from files."""
     from anova_verify.formats.lists import read_graph, read_sets
+    from anova_verify.formats.source import Source
+
+    readers = {"graph": (read_graph, graph), "monomials": (read_sets, monomials)}
+    return {
+        keyword: read(Source(path, header, first_variable=first_variable), d)
+        for keyword, (read, path) in readers.items()
+        if path is not None
+    }
+
+
+def family_from(
+    d: int,
+    degree: int | None,
+    sparsity: int | None,
+    graph: Path | None,
+    monomials: Path | None,
+    header: bool | None = None,
+    first_variable: int | None = None,
+) -> Family:
     from anova_verify.model.family import Family
 
-    d = Family(d).d
-    return Family(
-        d,
-        degree=degree,
-        sparsity=sparsity,
-        graph=None if graph is None else read_graph(graph, d),
-        monomials=None if monomials is None else read_sets(monomials, d),
-    )
+    terms = listed_terms(Family(d).d, graph, monomials, header, first_variable)
+    return Family(d, degree=degree, sparsity=sparsity, **terms)
+
+
+def shared_first(first_variable: int | None, *lists: Path | None) -> int | None:
+    """Lists count from 0 by default, and then a header beside them must not count from 1."""
+    return 0 if first_variable is None and any(lists) else first_variable
 
 
 @contextmanager
@@ -104,6 +140,7 @@ def plain(value: Any) -> Any:
 
 def show(answer: Answer, as_json: bool, **extra: Any) -> None:
     """Print the answer. `extra` adds keys, or replaces one such as `witness`."""
+    from anova_verify.checker.wording import basis_words
     from anova_verify.model.questions import Optimum
 
     bounds = {"lower": answer.lower, "upper": answer.upper}
@@ -111,6 +148,8 @@ def show(answer: Answer, as_json: bool, **extra: Any) -> None:
         "witness": answer.witness,
         **extra,
         "reason": answer.reason,
+        "basis": answer.basis if as_json else basis_words(answer) or None,
+        "digest": answer.digest,
         "certificate": answer.certificate.path,
     }
     if as_json:
@@ -118,6 +157,8 @@ def show(answer: Answer, as_json: bool, **extra: Any) -> None:
         say(json.dumps(head | details, default=plain))
         return
     say(f"{answer.status}: {answer}")
+    if answer.digest in str(answer):
+        del details["digest"]
     for key, value in details.items():
         if value is not None:
             items = value if isinstance(value, list | tuple) else [value]

@@ -22,14 +22,19 @@ def command(
     time_limit: common.TimeLimit = None,
     jobs: common.Jobs = None,
     scheduler: common.Scheduler = None,
+    header: common.Header = None,
+    transpose: common.Transpose = None,
+    first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """Whether these queries tell all members of a family apart."""
     from anova_verify.formats.lists import read_points
+    from anova_verify.formats.source import Source
     from anova_verify.search.identifies import identifies
 
-    family = common.family_from(d, degree, sparsity, graph, monomials)
-    points = read_points(file, d)
+    family = common.family_from(d, degree, sparsity, graph, monomials, header, first_variable)
+    first = common.shared_first(first_variable, graph, monomials)
+    points = read_points(Source(file, header, transpose, first_variable=first), d)
     with common.searching(out, time_limit, jobs, scheduler):
         answer = identifies(family, points, errors, method)
         common.show(answer, as_json)

@@ -26,19 +26,26 @@ def command(
     time_limit: common.TimeLimit = None,
     jobs: common.Jobs = None,
     scheduler: common.Scheduler = None,
+    header: common.Header = None,
+    transpose: common.Transpose = None,
+    answer: common.AnswerColumn = None,
+    first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """The polynomial behind a table of answers, and whether it is the only one."""
-    from anova_verify.formats.learning import learn_sheet, named
+    from anova_verify.formats.learning import learn_sheet
     from anova_verify.formats.plans import read_sheet
+    from anova_verify.formats.source import Source, named
     from anova_verify.runtime.run import running
 
     with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
         family, errors, points = chosen(
-            d, (degree, sparsity, graph, monomials), errors, certificate
+            d, (degree, sparsity, graph, monomials), errors, certificate, header, first_variable
         )
+        first = common.shared_first(first_variable, graph, monomials)
+        source = Source(file, header, transpose, answer, first)
         try:
-            found = learn_sheet(read_sheet(file, family.d), family, errors, points)
+            found = learn_sheet(read_sheet(source, family.d), family, errors, points)
         except (NoFitError, Unfinished) as stop:
             if as_json:
                 print(json.dumps(dict.fromkeys(KEYS) | {"reason": str(stop)}))

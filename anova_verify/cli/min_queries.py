@@ -11,17 +11,21 @@ from typing import Annotated, Any, Literal
 import typer
 
 from anova_verify.cli.common import (
+    FirstVariable,
     Graph,
+    Header,
     Jobs,
     Json,
     Monomials,
     Out,
     Scheduler,
     TimeLimit,
-    family_from,
+    Transpose,
     finish,
+    listed_terms,
     say,
     searching,
+    shared_first,
     show,
 )
 from anova_verify.model.errors import InputError, brief, within
@@ -60,23 +64,31 @@ def command(
     time_limit: TimeLimit = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    header: Header = None,
+    transpose: Transpose = None,
+    first_variable: FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """The fewest queries that identify every member of a family."""
     from anova_verify.formats.lists import read_points
+    from anova_verify.formats.source import Source
     from anova_verify.formats.tables import table, thesis_bounds
+    from anova_verify.model.family import Family
     from anova_verify.model.questions import MinQueries
-    from anova_verify.runtime.jobs import each
+    from anova_verify.runtime.cases import each
     from anova_verify.search.min_queries import min_queries
 
     if as_json and form:
         raise InputError("give --json or --format, not both")
     axes = _values("-d", d), _values("--degree", degree), _values("--sparsity", sparsity)
     within("cells in a table", prod(map(len, axes)), MAX_CELLS)
-    families = [family_from(*cell, graph, monomials) for cell in product(*axes)]
+    terms = listed_terms(Family(min(axes[0])).d, graph, monomials, header, first_variable)
+    families = [Family(n, degree=k, sparsity=most, **terms) for n, k, most in product(*axes)]
     if allowed and len(axes[0]) > 1:
         raise InputError("the points of --allowed have one length, so -d cannot be a range")
-    points = allowed and read_points(allowed, families[0].d)
+    first = shared_first(first_variable, graph, monomials)
+    source = allowed and Source(allowed, header, transpose, first_variable=first)
+    points = source and read_points(source, families[0].d)
     search = partial(min_queries, adaptive=adaptive, allowed=points, errors=errors, method=method)
     ranged = re.search(r"\.\.|,", f"{d} {degree} {sparsity}")
     as_table = not as_json and (form or ranged)

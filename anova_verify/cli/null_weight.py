@@ -5,16 +5,24 @@ from typing import Annotated
 
 import typer
 
+from anova_verify.cli import common
 from anova_verify.cli.common import Jobs, Json, Out, Scheduler, TimeLimit, finish, searching, show
+
+VERDICTS = {
+    True: "it is true that the weight is at least {}",
+    False: "it is FALSE that the weight is at least {}: the witness is lighter",
+    None: "it is unknown whether the weight is at least {}",
+}
 
 
 def command(
     file: Annotated[
-        Path | None, typer.Argument(help="A matrix: rows of bits, alist, Matrix Market or .npy.")
+        Path | None, typer.Argument(help="A matrix: rows of bits, alist, Matrix Market and more.")
     ] = None,
     generator: Annotated[
-        bool, typer.Option("--generator", help="Search the row space, not the null space.")
-    ] = False,
+        bool | None,
+        typer.Option("--generator/--no-generator", help="Search the row space, or the null space."),
+    ] = None,
     d: Annotated[
         int | None, typer.Option("-d", metavar="D", help="With --ball: the number of variables.")
     ] = None,
@@ -36,6 +44,8 @@ def command(
     time_limit: TimeLimit = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    header: common.Header = None,
+    transpose: common.Transpose = None,
     as_json: Json = False,
 ) -> None:
     """The least weight of a nonzero null vector over GF(2): the minimum distance of a code."""
@@ -44,18 +54,20 @@ def command(
     with searching(out, time_limit, jobs, scheduler):
         holds = None
         if file is not None and d is None and ball is None:
+            from anova_verify.algebra.arrays import as_matrix
             from anova_verify.formats.matrices import read_matrix
+            from anova_verify.formats.source import Source
             from anova_verify.search.null_weight import null_weight, sizes
 
-            matrix = read_matrix(file)
-            extra = sizes(matrix, generator)
-            answer = null_weight(matrix, generator, method, at_least)
+            matrix = as_matrix(read_matrix(Source(file, header, transpose), generator), str(file))
+            extra = sizes(matrix, bool(generator))
+            answer = null_weight(matrix, bool(generator), method, at_least)
             if at_least is not None:
                 if answer.status == "impossible" or (answer.lower or 0) >= at_least:
                     holds = True
                 elif answer.upper is not None and answer.upper < at_least:
                     holds = False
-                extra["at_least"] = holds
+                extra["at_least"] = holds if as_json else VERDICTS[holds].format(at_least)
             show(answer, as_json, **extra)
         elif file is None and d is not None and ball is not None:
             from anova_verify.search.ball import ball_weight
@@ -67,3 +79,5 @@ def command(
             raise InputError("give either a matrix FILE, or both -d D and --ball K")
     if holds is None:
         finish([answer])
+    elif not holds:
+        raise typer.Exit(common.FAILED)

@@ -7,6 +7,8 @@ import typer
 
 from anova_verify.cli.common import (
     D,
+    FirstVariable,
+    Header,
     Jobs,
     Json,
     Out,
@@ -29,10 +31,13 @@ def command(
     time_limit: TimeLimit = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    header: Header = None,
+    first_variable: FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """The largest set that covers an odd number of given sets, or its worst case."""
     from anova_verify.formats.lists import read_sets
+    from anova_verify.formats.source import Source
     from anova_verify.model.bits import MAX_D
     from anova_verify.model.errors import InputError, integer
     from anova_verify.search.odd_cover import odd_cover, worst_odd_cover
@@ -41,7 +46,8 @@ def command(
         if file is None and sets is not None:
             answer = worst_odd_cover(d, sets, method or "auto")
         elif file is not None and sets is None and method is None:
-            answer = odd_cover(read_sets(file, integer("d", d, 1, MAX_D), distinct=True), d)
+            source = Source(file, header, first_variable=first_variable)
+            answer = odd_cover(read_sets(source, integer("d", d, 1, MAX_D), distinct=True), d)
         else:
             raise InputError("give either a FILE of sets, or --sets L with an optional --method")
         show(answer, as_json)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from anova_verify.cli import common
 from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity, family_from
 
 if TYPE_CHECKING:
@@ -34,11 +35,13 @@ def chosen(
     restrictions: tuple[int | None, int | None, Path | None, Path | None],
     errors: int | None,
     certificate: Path | None,
+    header: bool | None,
+    first_variable: int | None,
 ) -> tuple[Family, int, Bits | None]:
     """The family, the wrong answers to allow for, and the certified points if there are any."""
     from anova_verify.model.errors import InputError, integer
 
-    family = None if d is None else family_from(d, *restrictions)
+    family = None if d is None else family_from(d, *restrictions, header, first_variable)
     if family is not None and certificate is None:
         return family, integer("errors", errors or 0), None
     if certificate is None or (family is None and restrictions != (None,) * 4):
@@ -65,13 +68,16 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new file. Default: standard output.")
     ] = None,
+    header: common.Header = None,
+    first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """A CSV of queries that identify a family, with an empty column for the answers."""
     from anova_verify.formats.plans import plan_rows, plan_text, write_plan
     from anova_verify.model.bits import to_strings
 
-    family, errors, points = chosen(d, (degree, sparsity, graph, monomials), errors, certificate)
+    restrictions = degree, sparsity, graph, monomials
+    family, errors, points = chosen(d, restrictions, errors, certificate, header, first_variable)
     points = plan_rows(family, errors) if points is None else points
     if out is not None:
         write_plan(out, points)

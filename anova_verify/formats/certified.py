@@ -20,7 +20,7 @@ class Certified(NamedTuple):
 
 def read_certified(path: Path) -> Certified:
     """Check a certificate of one-shot `min-queries` or of `identifies`, and take its points."""
-    from anova_verify.search.one_shot.quick import witness
+    from anova_verify.search.one_shot.witness import witness
 
     text = text_of(path)
     statement = check_text(text, local_session())

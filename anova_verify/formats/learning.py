@@ -1,24 +1,24 @@
 """From a filled-in sheet to a polynomial: by the plan's own decoder if it can be, else by `fit`."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, cube
-from anova_verify.formats.plans import BLANK, Sheet
-from anova_verify.learners.boolean import learn as boolean
+from anova_verify.formats.grid import BLANK
+from anova_verify.formats.plans import Sheet
+from anova_verify.formats.source import MOST_NAMED, named
+from anova_verify.learners.boolean import plans as boolean
 from anova_verify.model.bits import MAX_CELLS, Bits, to_strings
 from anova_verify.model.errors import InputError, NoFitError, integer
 from anova_verify.model.family import Family
 from anova_verify.runtime.run import tick
-from anova_verify.search.fit import Fit, search, settle
-from anova_verify.search.fit.table import Table
+from anova_verify.search.fit.observations import Observations
+from anova_verify.search.fit.search import Fit, conclude, search
 
 MOST_GUESSED = 3
-MOST_NAMED = 10
 
 log = logging.getLogger(__name__)
 
@@ -29,18 +29,20 @@ def learn_sheet(sheet: Sheet, family: Family, errors: int, certified: Bits | Non
     A blank answer is an error, unless other rows answer the whole plan.
     """
     filled = sheet.answers != BLANK
-    table = Table(family, sheet.points[filled], sheet.answers[filled], integer("errors", errors))
+    table = Observations(
+        family, sheet.points[filled], sheet.answers[filled], integer("errors", errors)
+    )
     lines = sheet.lines[filled]
     if not len(filled) and family.max_terms:
-        raise InputError(f"{sheet.path} has no rows of points and answers")
+        raise InputError(f"{sheet.source} has no rows of points and answers")
     if table.outvoted and not errors:
         raise _contradiction(sheet, table, lines)
     # A sheet with less than half of the plan's rows is some other table.
     most = min(2 * len(filled), MAX_CELLS // family.d)
-    plan = boolean.plan(family) if boolean.plan_size(family) <= most else None
+    plan = np.asarray(boolean.plan(family)) if boolean.plan_size(family) <= most else None
     if certified is not None:
         # The certificate may list a point several times, and then needs as many answers there.
-        wanted = Table(family, certified, np.zeros(len(certified), np.uint8), errors)
+        wanted = Observations(family, certified, np.zeros(len(certified), np.uint8), errors)
         points = certified[wanted.first]
         missing = points[table.votes_at(points).sum(axis=1) < wanted.votes.sum(axis=1)]
     elif plan is not None:
@@ -50,19 +52,19 @@ def learn_sheet(sheet: Sheet, family: Family, errors: int, certified: Bits | Non
     if len(missing):
         if not filled.all():
             blank = named("line", sheet.lines[~filled].tolist())
-            raise InputError(f"{sheet.path}: the answer is missing on {blank}")
+            raise InputError(f"{sheet.source}: the answer is missing on {blank}")
         points_named = named("point", to_strings(missing[:MOST_NAMED]), len(missing))
-        note = f"{sheet.path}: answers are missing for the plan's {points_named}"
+        note = f"{sheet.source}: answers are missing for the plan's {points_named}"
         if certified is not None:
             raise InputError(note)
         if plan is not None and 2 * len(missing) <= len(plan):
             log.warning(note)
     table.identified = certified is not None
-    found = settle(table, partial(_offer_all, plan, lines))
+    found = conclude(table, partial(_consider_all, plan, lines))
     return replace(found, wrong=tuple(lines[list(found.wrong)].tolist()))
 
 
-def _offer_all(plan: Bits | None, lines: Indices, table: Table) -> None:
+def _consider_all(plan: Bits | None, lines: Indices, table: Observations) -> None:
     """Where a point has over 2E answers, most are right. The few other answers are guessed."""
     if plan is None:
         return search(table)
@@ -78,13 +80,13 @@ def _offer_all(plan: Bits | None, lines: Indices, table: Table) -> None:
             f = boolean.decode(table.family, answers)
         except NoFitError:
             continue
-        if not table.offer(f) and not doubtful.any():
+        if not table.consider(f) and not doubtful.any():
             missed = named("line", lines[table.misses(f) == 1].tolist())
             raise NoFitError(f"{table.no_fit()}: the one that fits the plan differs on {missed}")
     return None
 
 
-def _contradiction(sheet: Sheet, table: Table, lines: Indices) -> InputError:
+def _contradiction(sheet: Sheet, table: Observations, lines: Indices) -> InputError:
     split = np.flatnonzero(table.votes.all(axis=1))
     causes = []
     for place in split[np.argsort(table.first[split])][:MOST_NAMED]:
@@ -93,12 +95,5 @@ def _contradiction(sheet: Sheet, table: Table, lines: Indices) -> InputError:
         point = to_strings(table.points[rows])[0]
         causes.append(f"{point} (0 on line {zero}, 1 on line {one})")
     return InputError(
-        f"{sheet.path}: the answers contradict each other at {named('point', causes, len(split))}"
+        f"{sheet.source}: the answers contradict each other at {named('point', causes, len(split))}"
     )
-
-
-def named(noun: str, items: Sequence[object], count: int | None = None) -> str:
-    """The first few of `count` items, as in `lines 3, 7 and 12 more`."""
-    count = count or len(items)
-    more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
-    return f"{noun}{'s' * (count > 1)} {', '.join(map(str, items[:MOST_NAMED]))}{more}"

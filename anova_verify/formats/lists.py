@@ -1,104 +1,130 @@
-"""Files with one item a line: points, sets of variables, and the edges of a graph."""
+"""Files with one item a row: points, sets of variables, and the edges of a graph."""
 
-import logging
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from anova_verify.formats.lines import (
-    File,
-    Line,
-    all_lines,
-    split_titles,
-    whole_number,
-    without_notes,
-)
-from anova_verify.formats.rows import Header, plain_rows, stack
+from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.source import Source
+from anova_verify.formats.text import Text, looks_like_value, read_text, whole_number
 from anova_verify.model.bits import MAX_D, Bits, Monomial
-from anova_verify.model.errors import InputError, brief, integer
+from anova_verify.model.errors import brief, integer, many
 
-_NAMED = re.compile(r"\W*(x_?[0-9]+\W*)+", re.IGNORECASE)
 _VARIABLE = re.compile(r"(x_?)?((?!0[0-9]).*)", re.IGNORECASE)
-_JOINS = re.compile(r"[*∅]|(?<=[0-9])(?=[xX])")
-_EMPTY_SET = re.compile(r"\{\s*\}|\[\s*\]|\(\s*\)|∅")
+# A variable or a product, even with a slip in it.
+_NEARLY_TERM = re.compile(r"∅|x\w?|x_?\d.*|[a-z]\d+|.+\*.+", re.IGNORECASE)
+_FACTORS = re.compile(r"[\s,*∅{}]+|(?<=[0-9])(?=[xX])")
 _DASH = re.compile(r"(?<=[0-9])(-+|\s+-+\s+)(?=[xX0-9])")
 # networkx.write_edgelist puts a dictionary of attributes after each edge.
-_ATTRIBUTES = re.compile(r"(?<=[0-9])[\s,;]+\{('.*)?\}\s*$")
+_ATTRIBUTES = re.compile(r"""(?<=[0-9])[\s,;]+"?\{('.*)?\}"?\s*$""")
 
 
-def read_points(path: File, d: int) -> Bits:
+def read_points(source: Source, d: int) -> Bits:
     """An (n, d) array from rows of bits, or from the columns x0 … x{d-1} of a table."""
     d = integer("d", d, 1, MAX_D)
-    titles, lines = split_titles(all_lines(path))
-    if header := Header.find(titles, d):
-        return stack(((line, point) for line, point, _ in header.rows(lines)), d)
-    points = stack(((line, line.bits(cells, at)) for line, cells, at in plain_rows(lines)), d)
-    _require_items(path, titles, len(points), "points")
-    return points
+    grid = read_grid(text := read_text(source), bits=True).oriented()
+    if columns := grid.variables(d):
+        grid.ignore(sorted(set(range(grid.width)) - set(columns)))
+        grid = grid.take(columns)
+    else:
+        _require_items(text, "points")
+        grid = grid.without_notes().joined()
+    points = grid.bits()
+    if len(points) and grid.width != d:
+        hint = ". If each column is a point, give --transpose" * (len(points) == d)
+        raise grid.error(f"the row has {grid.width} bits, but d is {d}{hint}", 0)
+    source.report(f"{many(len(points), 'point')} of {many(d, 'bit')}")
+    return points.reshape(-1, d)
 
 
-def read_sets(path: File, d: int, *, distinct: bool = False) -> list[Monomial]:
+def read_sets(source: Source, d: int, *, distinct: bool = False) -> list[Monomial]:
     """The sets in the file's order, as sorted tuples. `distinct` refuses a repeated one."""
-    titles, lines = split_titles(all_lines(path), _NAMED)
+    text = read_text(source, _looks_like_term)
+    text.lines = [re.sub(r"\s*\*\s*", "*", line).replace(" + ", ",") for line in text.lines]
+    grid = _list_grid(text, "sets")
+    rows = [[_factors(cell) for cell in grid.row(i)] for i in range(len(grid.codes))]
+    products = any(len(cell) > 1 for row in rows for cell in row)
+    items = []
+    for i, row in enumerate(rows):
+        words = [word for cell in row for word in cell]
+        names = len(row) > 1 and all(word[0] in "xX" for word in words)
+        if names and len(words) > len(row):
+            items += [(i, cell) for cell in row]
+        elif (names and (products or (len(rows) == 1 and "{" not in source.text))) or (
+            1 < len(row) < len(words)
+        ):
+            raise grid.error("this is one set or several: write x0*x1 or {0, 1}, one a line", i)
+        else:
+            items.append((i, words))
     sets = []
-    first: dict[Monomial, Line] = {}
-    for line, variables in _numbers(lines, d):
+    first: dict[Monomial, int] = {}
+    for (i, _), variables in zip(items, _numbers(grid, items, d), strict=True):
         if len(set(variables)) < len(variables):
-            raise line.error("a variable is repeated: list the numbers of the set's variables")
+            raise grid.error("a variable is repeated: list the numbers of the set's variables", i)
         item = tuple(sorted(variables))
-        if distinct and first.setdefault(item, line) is not line:
-            raise line.error(f"the set {brief(list(item))} is on line {first[item].number} too")
+        if distinct and item in first:
+            raise grid.error(f"the set {brief(list(item))} is on line {first[item]} too", i)
+        first[item] = grid.lines[i]
         sets.append(item)
-    _require_items(path, titles, len(sets), "sets")
+    source.report(many(len(sets), "set"))
     return sets
 
 
-def read_graph(path: File, d: int) -> Any:
+def read_graph(source: Source, d: int) -> Any:
     """A networkx graph on 0 … d-1 from an edge list. A loop adds nothing."""
     import networkx
 
-    titles, lines = split_titles(all_lines(path), _NAMED)
+    text = read_text(source, _looks_like_term)
+    text.lines = [_DASH.sub(" ", _ATTRIBUTES.sub("", line)) for line in text.lines]
+    grid = _list_grid(text, "edges")
+    items = [(i, _factors(" ".join(grid.row(i)))) for i in range(len(grid.codes))]
     graph = networkx.empty_graph(integer("d", d, 1, MAX_D))
-    rows = without_notes(titles, lines)
-    plain = (Line(path, x.number, _DASH.sub(" ", _ATTRIBUTES.sub("", x.text))) for x in rows)
-    items = list(_numbers(plain, d))
-    for line, ends in items:
+    for i, ends in enumerate(_numbers(grid, items, d)):
         if len(ends) != 2:
-            raise line.error(f"an edge is two variable numbers, not {len(ends)}")
-        if len(set(ends)) == 2:
+            raise grid.error(f"an edge is two variable numbers, not {len(ends)}", i)
+        if ends[0] != ends[1]:
             graph.add_edge(*ends)
-    _require_items(path, titles, len(items), "edges")
+    source.report(many(len(items), "edge"))
     return graph
 
 
-def _require_items(path: File, titles: list[Line], count: int, what: str) -> None:
+def _looks_like_term(word: str) -> object:
+    return looks_like_value(word) or _NEARLY_TERM.fullmatch(word)
+
+
+def _factors(cell: str) -> list[str]:
+    return [word for word in _FACTORS.split(cell) if word]
+
+
+def _list_grid(text: Text, what: str) -> Grid:
+    _require_items(text, what)
+    return read_grid(text).without_notes()
+
+
+def _require_items(text: Text, what: str) -> None:
     """An empty file is an empty list, but a file of words alone is the wrong file."""
-    if titles and not count:
-        raise InputError(f"{path} has no {what}: it starts with {brief(titles[0].text)}")
-    if not count:
-        logging.getLogger(__name__).warning("%s has no %s", path, what)
+    if text.titles and not text.lines:
+        raise text.source.error(f"it has no {what}, and starts with {brief(text.titles[0].text)}")
 
 
-def _numbers(lines: Iterable[Line], d: int) -> Iterator[tuple[Line, list[int]]]:
-    """The variable numbers of each item, which are all written as `3` or all as `x3`."""
-    d = integer("d", d, 1, MAX_D)
+def _numbers(grid: Grid, items: list[tuple[int, list[str]]], d: int) -> list[list[int]]:
+    """The variables of each item, from 0. They are all written as `3` or all as `x3`."""
+    d, first = integer("d", d, 1, MAX_D), grid.source.first_variable or 0
     style: dict[bool, int] = {}
-    for line in lines:
-        parts = line.lists()
-        for part in parts:
-            numbers = []
-            part.text = _JOINS.sub(" ", part.text)
-            for word in part.words:
-                match = _VARIABLE.fullmatch(word)
-                number = whole_number(match[2]) if match else None
-                if not match or number is None or number >= d:
-                    raise line.error(f"variables are numbered 0 to {d - 1}, not {brief(word)}")
-                style.setdefault(bool(match[1]), line.number)
-                numbers.append(number)
-            if len(style) > 1:
-                raise line.error(
-                    f"line {style[True]} has names such as x1 and line {style[False]} has plain "
-                    "numbers: use one form, and {} for the constant term"
-                )
-            if numbers or _EMPTY_SET.search(line.text):
-                yield part, numbers
+    numbered: list[list[int]] = []
+    for i, words in items:
+        numbered.append([])
+        for word in words:
+            match = _VARIABLE.fullmatch(word)
+            number = whole_number(match[2]) if match else None
+            if not match or number is None or not first <= number < first + d:
+                hint = ". If they count from 1, give --first-variable 1" * (number == d)
+                span = f"{first} to {first + d - 1}"
+                raise grid.error(f"variables are numbered {span}, not {brief(word)}{hint}", i)
+            style.setdefault(bool(match[1]), grid.lines[i])
+            numbered[-1].append(number - first)
+        if len(style) > 1:
+            forms = f"line {style[True]} has names such as x1 and line {style[False]} has numbers"
+            raise grid.error(f"{forms}: use one form, and {{}} for the constant term", i)
+    if first or not any(0 in variables for variables in numbered):
+        grid.source.notes.append(f"variables count from {first} (--first-variable)")
+    return numbered

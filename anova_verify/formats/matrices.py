@@ -1,122 +1,220 @@
-"""A matrix over GF(2) from rows of bits, an alist, a Matrix Market file or a .npy file."""
+"""A matrix over GF(2) from a file. A sparse format gives a sparse matrix."""
 
+import re
+from dataclasses import replace
 from io import StringIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from anova_verify.formats.lines import File, Line, all_lines, content, split_titles, unreadable
-from anova_verify.formats.rows import plain_rows, stack
+from anova_verify.formats.grid import is_run, read_grid
+from anova_verify.formats.source import Source
+from anova_verify.formats.text import Text, read_text, whole_number, words_of
 from anova_verify.model.bits import MAX_CELLS, Bits
-from anova_verify.model.errors import InputError, brief, within
+from anova_verify.model.errors import brief, within
+
+MAX_ONES = 2**25
+
+_FIELD = re.compile(r"\b(?:GF\s*\(|Finite Field of size )([\d^]+)", re.IGNORECASE)
+_GENERATOR = re.compile(r"generator(?! poly)|^\s*G\s*:?=", re.IGNORECASE)
 
 
-def read_matrix(path: File) -> Bits:
-    """The matrix as a uint8 array. A text file's content tells its format."""
-    suffix = Path(path).suffix.lower()
-    if suffix == ".npy":
-        return _npy(path)
-    lines = list(all_lines(path))
-    for index, line in enumerate(lines):
-        if line.text.lstrip().lower().startswith("%%matrixmarket"):
-            return _matrix_market(line, list(content(lines[index:])))
-    rows = list(split_titles(lines)[1])
-    if not rows:
-        raise InputError(f"{path} has no rows of bits")
-    if suffix == ".alist" or _is_alist(rows):
-        return _alist(path, rows)
-    matrix = stack((line, line.bits(cells, at)) for line, cells, at in plain_rows(rows))
-    if not matrix.size:
-        raise InputError(f"{path} has empty rows alone")
+def read_matrix(source: Source, generator: bool | None = False) -> Any:
+    """A uint8 array, or a scipy `coo_array` of ones. The file's content tells its format.
+
+    `generator` is None if the user has not said whether the rows are checks or generate the code.
+    """
+    if source.array:
+        name, array = source.array
+        _check_remarks(source, [(None, f"{name} =")], generator)
+        matrix = _entries(source, array)
+    else:
+        matrix = _from_text(source, generator)
+    if not min(matrix.shape):
+        raise source.error("it has no rows of bits")
+    source.report("a {:,} x {:,} matrix".format(*matrix.shape))
     return matrix
 
 
-def _entries(path: File, array: Any) -> Bits:
-    wrong = (array != 0) & (array != 1)
-    if wrong.any():
-        i, j = np.unravel_index(wrong.argmax(), wrong.shape)
-        place = f"row {i + 1}, column {j + 1} (counting from 1)"
-        raise InputError(f"{path}: {place} must be 0 or 1, not {array[i, j]:g}")
-    return np.asarray(array == 1, np.uint8)
+def _from_text(source: Source, generator: bool | None) -> Any:
+    text = read_text(source)
+    # A comment on a binary code may well speak of larger fields.
+    declaring = [c for c in text.comments if re.search("field:|generator", c.text, re.IGNORECASE)]
+    assignment = re.search(r"^[ \t]*G[ \t]*:?=", source.text[:10_000], re.MULTILINE)
+    remarks: list[tuple[int | None, str]] = [*text.titles, *declaring]
+    _check_remarks(source, remarks + [(None, "G =")] * bool(assignment), generator)
+    banners = [c.text for c in text.comments if "%%matrixmarket" in c.text.lower()]
+    sizes = [words_of(line) for line in text.lines[:3]]
+    if banners:
+        matrix = _matrix_market(text, banners[0])
+    elif source.suffix == ".alist" or _is_alist(sizes):
+        matrix = _alist(text)
+    elif source.suffix == ".qc" or _is_quasi_cyclic(sizes, len(text.lines)):
+        matrix = _quasi_cyclic(text)
+    else:
+        return _rows_of_bits(text)
+    source.notes += [f"line {title.number} is a title" for title in text.titles]
+    return _entries(source, matrix)
 
 
-def _npy(path: File) -> Bits:
-    try:
-        # Mapped, so that the shape in the header allocates nothing.
-        array = np.lib.format.open_memmap(path, mode="r")
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"{path} is no .npy file of numbers: {error}") from None
-    if array.ndim not in (1, 2) or array.dtype.kind not in "biuf":
-        raise InputError(f"{path} must hold a matrix of bits, not {array.shape} of {array.dtype}")
-    within("matrix entries", array.size, MAX_CELLS)
-    return _entries(path, np.atleast_2d(array))
+def _check_remarks(
+    source: Source, remarks: list[tuple[int | None, str]], generator: bool | None
+) -> None:
+    """Refuse a file that itself says it holds something other than binary checks."""
+    for line, remark in remarks:
+        if (field := _FIELD.search(remark)) and field[1] not in ("2", "2^1"):
+            raise source.error(f"the matrix is said to be over GF({field[1]}), not GF(2)", line)
+        if generator is None and _GENERATOR.search(remark):
+            raise source.error(
+                f"{brief(remark)} suggests that the rows generate the code. Give --generator if "
+                "they do, or --no-generator if they are parity checks",
+                line,
+            )
 
 
-def _matrix_market(banner: Line, lines: list[Line]) -> Bits:
+def _rows_of_bits(text: Text) -> Bits:
+    grid = read_grid(text, bits=True)
+    one_row = len(grid.codes) == 1 and grid.width > 1
+    if text.folded or (one_row and all(map(is_run, grid.row(0)))):
+        raise text.source.error(
+            "this is one row or several: put each row on one line, or end each with ; in brackets",
+            grid.lines[0],
+        )
+    # GAP displays a zero as a dot.
+    if "." in grid.words and grid.codes.all():
+        grid = replace(grid, words=["false" if word == "." else word for word in grid.words])
+    return grid.oriented().without_notes().joined().bits()
+
+
+def _entries(source: Source, array: Any) -> Any:
+    """The array as bits, and transposed if that was asked. Repeated sparse entries add up."""
+    if isinstance(array, np.ndarray):
+        within("matrix entries", array.size, MAX_CELLS)
+        bad = np.argwhere((array != 0) & (array != 1))[:1]
+        faults = [(i, j, array[i, j]) for i, j in bad]
+    else:
+        from scipy.sparse import coo_array
+
+        array = coo_array(array)
+        array.data = array.data.astype(np.result_type(array.dtype, float))
+        array.sum_duplicates()
+        array.eliminate_zeros()
+        bad = np.flatnonzero(array.data != 1)[:1]
+        faults = [(array.row[k], array.col[k], array.data[k]) for k in bad]
+    for i, j, value in faults:
+        raise source.error(
+            f"the entry in row {i + 1}, column {j + 1} must be 0 or 1, not {value:g}"
+        )
+    source.notes += ["transposed"] * bool(source.transpose)
+    return (array.T if source.transpose else array).real.astype(np.uint8)
+
+
+def _ones(rows: Any, columns: Any, shape: tuple[int, int]) -> Any:
+    from scipy.sparse import coo_array
+
+    return coo_array((np.ones(len(rows)), (rows, columns)), shape)
+
+
+def _matrix_market(text: Text, banner: str) -> Any:
     from scipy.io import mminfo, mmread
 
     # Read as integers, 1.5 would become 1.
-    kind = " ".join(banner.words[1:]).lower().replace("integer", "real")
+    kind = " ".join(words_of(banner)[1:]).lower().replace("integer", "real")
     # scipy ignores what follows the numbers that it expects on a line.
-    width = 1 if "array" in kind else 2 if "pattern" in kind else 3
-    for line in lines[1:]:
-        if len(line.words) != width and "complex" not in kind:
-            raise line.error(f"an entry of this file is {width} numbers, not {len(line.words)}")
+    width = (0 if "array" in kind else 2) + ("pattern" not in kind) + ("complex" in kind)
     # Every line keeps its number, which scipy's messages give.
-    text = ["%%MatrixMarket " + kind] + [""] * (lines[-1].number if lines else 0)
-    for line in lines:
-        text[line.number - 1] = " ".join(line.words)
-    try:
-        rows, columns, entries = mminfo(StringIO("\n".join(text)))[:3]
-        within("matrix entries", max(rows * columns, rows, columns), MAX_CELLS)
-        if "coordinate" in kind and entries != len(lines) - 1:
-            raise ValueError(f"{entries} entries are announced, and {len(lines) - 1} follow")
-        matrix = mmread(StringIO("\n".join(text)))
-    except InputError:
-        raise
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"{banner.path} is no valid Matrix Market file: {error}") from None
-    return _entries(banner.path, matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
+    lines = ["%%MatrixMarket " + kind] + [""] * max(text.numbers, default=0)
+    for number, line in zip(text.numbers, text.lines, strict=True):
+        words = words_of(line)
+        if len(words) != width and number != text.numbers[0]:
+            raise text.source.error(f"an entry is {width} numbers, not {len(words)}", number)
+        lines[number - 1] = " ".join(words)
+    with text.source.parsing("Matrix Market"):
+        rows, columns, entries, layout, _, symmetry = mminfo(StringIO("\n".join(lines)))
+        if symmetry != "general" and rows != columns:
+            raise ValueError(f"a {symmetry} matrix is square")
+        if layout == "array" and symmetry != "general":
+            entries = rows * (rows - 1) // 2 + rows * (symmetry != "skew-symmetric")
+        if entries != len(text.lines) - 1:
+            raise ValueError(f"{entries} entries are announced, and {len(text.lines) - 1} follow")
+        # scipy divides by the number of rows.
+        return mmread(StringIO("\n".join(lines))) if rows and columns else np.zeros((0, 0))
 
 
-def _is_alist(lines: list[Line]) -> bool:
-    """Whether two lines of two numbers precede the weights of as many columns as announced."""
-    if len(lines) < 5:
-        return False
-    sizes, most, weights = (line.words for line in lines[:3])
-    return len(sizes) == len(most) == 2 and sizes[0] == str(len(weights))
+def _integers(text: Text, kind: str) -> list[tuple[int, int]]:
+    """Every number of the file, with its line."""
+    found = []
+    for line, content in zip(text.numbers, text.lines, strict=True):
+        for word in words_of(content):
+            number = -1 if word == "-1" else whole_number(word)
+            if number is None or number >= 2**31:
+                raise text.source.error(f"{kind} holds whole numbers, not {brief(word)}", line)
+            found.append((line, number))
+    return found
 
 
-def _alist(path: File, lines: list[Line]) -> Bits:
+def _is_alist(sizes: list[list[str]]) -> bool:
+    """Whether two lines of two numbers precede as many weights as the first number announces."""
+    two = len(sizes) == 3 and len(sizes[0]) == len(sizes[1]) == 2
+    return two and sizes[0][0] == str(len(sizes[2]))
+
+
+def _alist(text: Text) -> Any:
     """MacKay's format lists the ones twice, by columns and by rows, and the two must agree."""
-    numbers = []
-    for line in lines:
-        for word in line.words:
-            if not (word.isascii() and word.isdigit() and len(word) < 10):
-                raise line.error(f"an alist holds whole numbers, not {brief(word)}")
-            numbers.append((line, int(word)))
+    source, numbers = text.source, _integers(text, "an alist")
     columns, rows = (number for _, number in numbers[:2]) if len(numbers) > 4 else (0, 0)
-    within("matrix entries", rows * columns, MAX_CELLS)
     start = 4 + columns + rows
     weights = [number for _, number in numbers[4:start]]
     # Zeros pad the lists to equal length.
     ones = [(line, number) for line, number in numbers[start:] if number]
-    if not 0 < columns <= len(weights) - rows or len(ones) != sum(weights):
-        raise InputError(
-            f"{path} is no complete alist: it announces {columns} columns, {rows} rows and "
+    complete = 0 < columns < len(weights) == columns + rows and min(weights) >= 0
+    if not complete or len(ones) != sum(weights):
+        raise source.error(
+            f"this is no complete alist: it announces {columns} columns, {rows} rows and "
             f"{sum(weights)} positions, counted from 1, and has {len(ones)} positions"
         )
-    by_columns, by_rows = np.zeros((2, rows, columns), np.uint8)
-    positions = iter(ones)
-    for vector, weight in zip([*by_columns.T, *by_rows], weights, strict=True):
-        for _, (line, number) in zip(range(weight), positions, strict=False):
-            if number > len(vector) or vector[number - 1]:
-                raise line.error(f"position {number} is repeated or past {len(vector)}")
-            vector[number - 1] = 1
-    if (by_columns != by_rows).any():
-        i, j = np.argwhere(by_columns != by_rows)[0] + 1
-        raise InputError(f"{path}: the lists of row {i} and of column {j} disagree")
-    return np.array(by_rows)
+    by_columns: set[tuple[int, int]] = set()
+    by_rows: set[tuple[int, int]] = set()
+    for k, (line, number) in zip(
+        np.repeat(range(len(weights)), weights).tolist(), ones, strict=True
+    ):
+        entry = (number - 1, k) if k < columns else (k - columns, number - 1)
+        seen, length = (by_columns, rows) if k < columns else (by_rows, columns)
+        if not 0 < number <= length or entry in seen:
+            raise source.error(f"position {number} is repeated or past {length}", line)
+        seen.add(entry)
+    for i, j in sorted(by_columns ^ by_rows)[:1]:
+        raise source.error(f"the lists of row {i + 1} and of column {j + 1} disagree")
+    mirrored = rows == columns and by_rows == {(j, i) for i, j in by_rows}
+    if columns <= rows and source.transpose is None and not mirrored:
+        raise source.error(
+            f"this alist is {columns} x {rows} if it lists rows first, as the ldpc package does "
+            f"(give --transpose), or {rows} x {columns} in MacKay's order (give --no-transpose)"
+        )
+    source.notes.append(f"an alist with its {'rows' if source.transpose else 'columns'} first")
+    places = np.array(list(by_rows), np.intp).reshape(-1, 2)
+    return _ones(places[:, 0], places[:, 1], (rows, columns))
+
+
+def _is_quasi_cyclic(sizes: list[list[str]], lines: int) -> bool:
+    if len(sizes) < 2 or len(sizes[0]) != 3:
+        return False
+    columns, rows, block = sizes[0]
+    return (columns, rows) == (str(len(sizes[1])), str(lines - 1)) and block not in ("0", "1")
+
+
+def _quasi_cyclic(text: Text) -> Any:
+    """AFF3CT's base matrix: columns, rows, block size, then each block's shift, or -1 for zeros."""
+    numbers = _integers(text, "a base matrix")
+    columns, rows, block = (number for _, number in numbers[:3]) if len(numbers) > 3 else (0, 0, 0)
+    if min(columns, rows, block) < 1 or len(numbers) != 3 + rows * columns:
+        raise text.source.error(
+            "a base matrix is its columns, rows and block size, then one shift for each block"
+        )
+    shifts = np.array([number for _, number in numbers[3:]]).reshape(rows, columns)
+    i, j = np.nonzero(shifts >= 0)
+    within("ones in the matrix", max(len(i), 1) * block, MAX_ONES)
+    steps = np.arange(block)[:, None]
+    across = j * block + (steps + shifts[i, j]) % block
+    text.source.notes.append(f"quasi-cyclic, with blocks of {block}")
+    return _ones((i * block + steps).ravel(), across.ravel(), (rows * block, columns * block))

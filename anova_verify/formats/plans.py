@@ -1,30 +1,34 @@
-"""A plan as CSV: a column for each variable and one for the answers, written out and read back."""
+"""A plan as CSV, with a column for the answers, and any sheet of points and answers read back."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.formats.lines import File, Line, all_lines, split_titles
-from anova_verify.formats.rows import Header, plain_rows, stack
-from anova_verify.learners.boolean import learn as boolean
+from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.source import Source, named
+from anova_verify.formats.text import read_text
+from anova_verify.learners.boolean import plans as boolean
 from anova_verify.model.bits import MAX_CELLS, Bits
-from anova_verify.model.errors import InputError, integer, within
+from anova_verify.model.errors import InputError, brief, integer, many, within
 from anova_verify.model.family import Family
 
-BLANK = 2
-_OWN_NAME = re.compile(r"answers?\b.*")
-_OTHER_NAME = re.compile(r"y|f|(f\(|out\b|output|value|result|response|label).*")
+_ANSWER_NAMES = (
+    r"answers?\b.*",
+    r"(f\(|out\b|output|outcome|value|result|response|label|target|class\b).*",
+    r"y|f",
+)
+_ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample")
 
 
 @dataclass(frozen=True)
 class Sheet:
     """The rows of a file: a point, its answer (0, 1 or `BLANK`), and the number of its line."""
 
-    path: File
+    source: Source
     points: Bits
     answers: Bits
     lines: Indices
@@ -33,7 +37,7 @@ class Sheet:
 def plan_rows(family: Family, errors: int) -> Bits:
     """The plan, 2E + 1 times over, so that most answers at each point are right."""
     copies = 2 * integer("errors", errors) + 1
-    plan = boolean.plan(family)
+    plan = np.asarray(boolean.plan(family))
     within("rows in the plan", copies * max(len(plan), 1), MAX_CELLS // family.d)
     return np.tile(plan, (copies, 1))
 
@@ -67,59 +71,75 @@ def write_plan(path: Path, points: Bits) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def read_sheet(path: File, d: int) -> Sheet:
+def read_sheet(source: Source, d: int) -> Sheet:
     """A table of points and answers. Without a header, the answer ends each row."""
-    titles, lines = split_titles(all_lines(path))
-    header = Header.find(titles, d) or _own_names(titles, d)
-    answers = bytearray()
-    numbers = []
+    text = read_text(source)
+    grid = read_grid(text, bits=True).oriented()
+    variables = grid.variables(d)
+    # The plan of a family with one member is a header alone.
+    if not len(grid.codes) and not variables:
+        raise source.error("it has no rows of points and answers")
+    # A comment above the rows may have as many words as they have cells by chance.
+    if not variables and grid.header in text.comments and source.header is None:
+        if not source.answer and answer_columns(grid.names) not in ([], [grid.width - 1]):
+            raise grid.error("give --header if this comment names the columns, else --no-header")
+        grid = grid if source.answer else replace(grid, names=[])
+    if not variables and not grid.names and not source.answer:
+        grid = grid.without_notes()
+        # Runs of bits stand for a point, with or without its answer.
+        grid = grid.spread() if grid.width <= 2 and grid.width <= d else grid.joined()
+        if grid.width == d:
+            raise grid.error(f"the row has {d} bits: the answer is missing, or d is {d - 1}", 0)
+    answer = answer_column(grid, variables or [])
+    others = [j for j in range(grid.width) if j != answer]
+    if variables:
+        grid.ignore([j for j in others if j not in variables])
+    points = grid.take(variables) if variables else without_ids(grid.take(others), d).joined()
+    bits = points.bits()
+    if points.width != d:
+        raise grid.error(f"the row has {points.width} bits beside the answer, but d is {d}", 0)
+    answers = replace(grid.take([answer]), names=["the answer"]).bits(blank=True)[:, 0]
+    where = grid.name(answer) if grid.names or grid.transposed else f"column {answer + 1}"
+    source.report(f"{many(len(bits), 'row')} of {many(d, 'variable')}; the answer is {where}")
+    return Sheet(source, bits, answers, grid.lines)
 
-    def points() -> Iterator[tuple[Line, str]]:
-        for line, point, cell in _by_name(header, lines) if header else _by_place(lines, d):
-            answers.append(int(line.bit(cell, "the answer")) if cell.strip() else BLANK)
-            numbers.append(line.number)
-            yield line, point
 
-    array = stack(points(), d)
-    return Sheet(path, array, np.array(answers, np.uint8), np.array(numbers, np.intp))
+def without_ids(grid: Grid, d: int | None = None) -> Grid:
+    """Without notes, and without the columns that number the rows, unless d columns are left."""
+    grid = grid.without_notes()
+    ids = [j for j, name in enumerate(grid.names) if name.lower() in _ID_NAMES]
+    return grid if grid.width == d else grid.without(ids)
 
 
-def _answer_columns(names: list[str]) -> list[int]:
-    own = [j for j, name in enumerate(names) if _OWN_NAME.fullmatch(name)]
-    return own or [j for j, name in enumerate(names) if _OTHER_NAME.fullmatch(name)]
+def answer_columns(names: list[str]) -> list[int]:
+    """The columns whose names most clearly mean the answer."""
+    for pattern in _ANSWER_NAMES:
+        if found := [j for j, name in enumerate(names) if re.fullmatch(pattern, name.lower())]:
+            return found
+    return []
 
 
-def _own_names(titles: list[Line], d: int) -> Header | None:
-    """A header such as `result,a,b,c`: the answer, and d variables in the order of the columns."""
-    for line in titles[-1:]:
-        names = line.names
-        answer = _answer_columns(names)
-        variables = [j for j, name in enumerate(names) if name and j not in answer]
+def answer_column(grid: Grid, variables: list[int]) -> int:
+    """The column that --answer gives, or else the only one that can be meant."""
+    others = [j for j in range(grid.width) if j not in variables]
+    if (wanted := grid.source.answer) is not None:
+        found = [j for j in others if grid.name(j).lower() == wanted.lower()]
+        found = found or [j for j in others if str(grid.columns[j]) == wanted]
+        if len(found) != 1:
+            choices = named("column", [grid.name(j).removeprefix("column ") for j in others])
+            raise grid.error(f"--answer must name one of the {choices}, not {brief(wanted)}")
+        return found[0]
+    if not grid.names:
+        return grid.width - 1
+    found = answer_columns(grid.names)
+    if variables:
+        found = found or [j for j in others if not grid.wordy(j) and j > max(variables)]
+    elif len(found) == 1 and len(grid.names[found[0]]) == 1 and 0 < found[0] < grid.width - 1:
         # In `x,y,z,g` the y is a variable.
-        if (
-            len(variables) == d
-            and len(answer) == 1
-            and not variables[0] < answer[0] < variables[-1]
-        ):
-            return Header(line, names, variables)
-        if any(map(_OWN_NAME.fullmatch, names)) and len(variables) > 1:
-            raise line.error(f"name the variables x0 to x{d - 1}")
-    return None
-
-
-def _by_name(header: Header, lines: Iterator[Line]) -> Iterator[tuple[Line, str, str]]:
-    others = [j for j, name in enumerate(header.names) if name and j not in header.variables]
-    columns = _answer_columns(header.names) or [j for j in others if j > max(header.variables)]
-    if len(columns) != 1:
-        raise header.line.error("exactly one column must be named answer")
-    for line, point, cells in header.rows(lines):
-        yield line, point, cells[columns[0]]
-
-
-def _by_place(lines: Iterator[Line], d: int) -> Iterator[tuple[Line, str, str]]:
-    for line, cells, start in plain_rows(lines):
-        if len(cells) == 1 and len(run := cells[0].strip()) == d + 1:
-            cells = [run[:-1], run[-1]]
-        elif len(cells) == 1 or (len(cells) == d and len(cells[0].strip()) == 1):
-            cells.append("")
-        yield line, line.bits(cells[:-1], start), cells[-1]
+        found = []
+    if len(found) != 1:
+        choices = named("column", [*map(grid.name, found or others)]) if others else "no column"
+        raise grid.error(
+            f"the answer may be in {choices}: name exactly one column answer, or give --answer"
+        )
+    return found[0]

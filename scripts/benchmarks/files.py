@@ -11,6 +11,7 @@ import numpy as np
 import anova_verify as av
 from anova_verify.formats.learning import learn_sheet
 from anova_verify.formats.plans import plan_text, read_sheet, write_plan
+from anova_verify.formats.source import Source
 from benchmarks.timing import Row, best_of
 
 
@@ -27,7 +28,7 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
         path.write_text("\n".join([header, *map("{}{}".format, lines, f(points))]))
 
         def learn() -> None:
-            if learn_sheet(read_sheet(path, 64), family, 0).polynomial != f:
+            if learn_sheet(read_sheet(Source(path), 64), family, 0).polynomial != f:
                 raise RuntimeError("learned the wrong polynomial")
 
         yield Row(f"read and learn: {case}", best_of(learn, repeat=1))

@@ -158,7 +158,8 @@ def test_fourier_expansion_of_majority(cli):
     Path("majority").write_text("0xE8")
     assert "1/2*x0 + 1/2*x1 + 1/2*x2 - 1/2*x0*x1*x2" in cli("anf", "majority", "--fourier").out
     (found,) = cli("anf", "majority", "--fourier", "--json").json
-    assert (found["degree"], found["sparsity"], found["coefficients"][-1]) == (3, 4, "-1/2")
+    assert (found["fourier_degree"], found["sparsity"], found["coefficients"][-1]) == (3, 4, "-1/2")
+    assert "degree" not in found and "Fourier degree 3" in cli("anf", "majority", "--fourier").out
 
 
 def test_learn_agrees_with_brute_force_on_damaged_plans(cli):

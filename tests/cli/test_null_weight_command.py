@@ -19,6 +19,9 @@ def test_a_file_gives_sizes_and_a_certificate(cli, golay):
     keys = ("status", "lower", "upper", "length", "rank", "dimension")
     assert (outcome.code, *map(answer.get, keys)) == (0, "optimal", 8, 8, 24, 12, 12)
     assert len(answer["witness"]) == 8
+    assert answer["basis"]["upper"] == "proof" and len(answer["digest"]) == 64
+    text = cli("null-weight", golay).out
+    assert "upper by proof" in text and text.count(answer["digest"]) == 1
     assert cli("check", answer["certificate"]).code == 0
 
 
@@ -37,7 +40,9 @@ def test_generator_and_impossible(cli):
 @pytest.mark.parametrize(("weight", "holds"), [(3, True), (8, True), (9, False)])
 def test_at_least(cli, golay, weight, holds):
     outcome = cli("null-weight", golay, "--at-least", weight, "--json")
-    assert (outcome.code, outcome.json[0]["at_least"]) == (0, holds)
+    assert (outcome.code, outcome.json[0]["at_least"]) == (1 - holds, holds)
+    words = f"it is {'true' if holds else 'FALSE'} that the weight is at least {weight}"
+    assert words in cli("null-weight", golay, "--at-least", weight).out
 
 
 def test_no_time_is_unknown(cli, golay):

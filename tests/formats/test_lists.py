@@ -2,6 +2,7 @@ import networkx
 import pytest
 
 from anova_verify.formats.lists import read_graph, read_points, read_sets
+from anova_verify.formats.source import Source
 from anova_verify.model.errors import InputError
 
 
@@ -58,7 +59,7 @@ def test_an_edge_list_that_networkx_wrote(tmp_path):
     graph = networkx.petersen_graph()
     graph.edges[0, 1]["weight"] = 3
     networkx.write_edgelist(graph, tmp_path / "edges")
-    assert set(read_graph(tmp_path / "edges", 10).edges) == set(graph.edges)
+    assert set(read_graph(Source(tmp_path / "edges"), 10).edges) == set(graph.edges)
 
 
 def test_an_empty_file_is_an_empty_list(write):
@@ -76,8 +77,8 @@ def test_a_repeated_set(write):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_points, "001\n10\n", "line 2: the row has 2 bits, but d is 3"),
-        (read_points, "x1,x2,x3\n0,0,1\n", "line 1: the header must name each of x0 to x2"),
+        (read_points, "001\n10\n", "line 2: the row has 2 bits, but line 1 has 3"),
+        (read_points, "x0,x2,x3\n0,0,1\n", "line 1: the header must name each of x0 to x2"),
         (read_points, "x0,x1,x2\n0,,11\n", "line 2: x1 must be 0 or 1, not empty"),
         (read_points, "x0,x1,x2\n0,0,1,1\n", "line 2: the row has more cells"),
         (read_points, "some words\n", "has no points"),

@@ -4,6 +4,7 @@ import scipy.io
 import scipy.sparse
 
 from anova_verify.formats.matrices import read_matrix
+from anova_verify.formats.source import Source
 from anova_verify.model.errors import InputError
 
 MATRIX = [[1, 1, 0, 0], [0, 1, 1, 0], [0, 1, 0, 1]]
@@ -11,6 +12,11 @@ ALIST = "4 3\n3 2\n1 3 1 1\n2 2 2\n1\n1 2 3\n2\n3\n1 2\n2 3\n2 4\n"
 PADDED = "4 3\n3 2\n1 3 1 1 \n2 2 2\n1\t0\t0\n1\t2\t3\n2\t0\t0\n3\t0\t0\n1 2\n2 3\n2 4"
 BANNER = "%%MatrixMarket matrix coordinate integer general\n"
 ENTRIES = "3 4 6\n1 1 1\n1 2 1\n2 2 1\n2 3 1\n3 2 1\n3 4 1\n"
+
+
+def dense(source):
+    matrix = read_matrix(source)
+    return matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
 
 
 @pytest.mark.parametrize(
@@ -38,7 +44,7 @@ ENTRIES = "3 4 6\n1 1 1\n1 2 1\n2 2 1\n2 3 1\n3 2 1\n3 4 1\n"
     ],
 )
 def test_every_spelling_gives_the_same_matrix(write, text):
-    matrix = read_matrix(write(text))
+    matrix = dense(write(text))
     assert matrix.dtype == np.uint8
     assert matrix.tolist() == MATRIX
 
@@ -47,7 +53,7 @@ def test_every_spelling_gives_the_same_matrix(write, text):
     ("text", "message"),
     [
         ("1 1 0\n0 2 1\n", "line 2: column 2 must be 0 or 1, not '2'"),
-        ("110\n012\n", "line 2: column 3 must be 0 or 1, not '2'"),
+        ("110\n012\n", "line 2: digit 3 of '012' must be 0 or 1, not '2'"),
         ("-1,1,0\n0,1,1\n", "line 1: column 1 must be 0 or 1, not '-1'"),
         ("1 10 0\n", "column 2 must be 0 or 1, not '10'"),
         ("O110\n0110\n", "line 1"),
@@ -55,7 +61,6 @@ def test_every_spelling_gives_the_same_matrix(write, text):
         ("nan 1\n0 1\n", "line 1"),
         ("#N/A,1\n0,1\n", "line 1"),
         ("r1 = 0110\n0101\n", "line 1"),
-        ("[1 0; 0 1]\n", "line 1"),
         ("1,,1\n1,1,\n", "line 1: column 2 must be 0 or 1, not empty"),
         ("1,,\n,1,\n,,1\n", "line 2"),
         ("110\n\n01\n", "line 3: the row has 2 bits, but line 1 has 3"),
@@ -70,7 +75,6 @@ def test_every_spelling_gives_the_same_matrix(write, text):
         (BANNER + "2 2 2\n2 1 1\n2 1 1\n", "not 2"),
         (BANNER + "2 2 2\n2 1 1\n", "2 entries are announced, and 1 follow"),
         (BANNER + "%\n2 2 1\n3 1 1\n", "Line 4"),
-        (BANNER + "1000000 1000000 0\n", "limit"),
         (BANNER, "no valid Matrix Market"),
     ],
 )
@@ -90,7 +94,7 @@ def test_files_that_numpy_and_scipy_write(tmp_path, shape):
     scipy.io.mmwrite(tmp_path / "d.mtx", matrix)
     scipy.io.mmwrite(tmp_path / "e.mtx", scipy.sparse.coo_array(matrix), field="pattern")
     for path in tmp_path.iterdir():
-        assert read_matrix(path).tolist() == matrix.tolist(), path.name
+        assert dense(Source(path)).tolist() == matrix.tolist(), path.name
 
 
 def test_files_that_are_no_matrices(tmp_path):
@@ -98,7 +102,7 @@ def test_files_that_are_no_matrices(tmp_path):
     np.save(tmp_path / "objects.npy", np.array([[{}]]))
     np.save(tmp_path / "two.npy", np.array([[0, 2]]))
     (tmp_path / "empty.npy").touch()
-    (tmp_path / "wide.txt").write_text("110\n", encoding="utf-16")
+    (tmp_path / "wide.txt").write_text("110\n", encoding="utf-16-le")
     for path in [*tmp_path.iterdir(), tmp_path, tmp_path / "absent", tmp_path / "absent.npy"]:
         with pytest.raises(InputError, match=path.name):
-            read_matrix(path)
+            read_matrix(Source(path))

@@ -1,6 +1,7 @@
 import pytest
 
-from anova_verify.formats.plans import BLANK, read_sheet
+from anova_verify.formats.grid import BLANK
+from anova_verify.formats.plans import read_sheet
 from anova_verify.formats.truth_tables import read_tables
 from anova_verify.model.errors import InputError
 
@@ -16,7 +17,8 @@ SBOX = [[1, 0, 0, 1], [1, 0, 1, 0], [0, 0, 0, 0], [0, 0, 1, 0]]
         'id,x0,x1,x2,answer,note\n1,0,0,1,1.0,"a, b"\n2,1,1,0, 0 ,\n3,0,1,1\n',
         "x0\tx1\tx2\tlit\n0\t0\t1\t1\n1\t1\t0\t0\n0\t1\t1\t\n",
         "result,a,b,c\n1,0,0,1\n0,1,1,0\n,0,1,1\n",
-        "x,y,z,g\n0,0,1,1\n1,1,0,0\n0,1,1,\n",
+        "a,answer,b,c\n0,1,0,1\n1,0,1,0\n0,,1,1\n",
+        "answer,point\n1,001\n0,110\n,011\n",
         "point,answer\n001,1\n110,0\n011,\n",
         "0011\n1100\n011\n",
         "0 0 1 1\n1 1 0 0\n0 1 1\n",
@@ -36,9 +38,8 @@ def test_sheets(write, text):
         ("x0,x1,x2,answer,answer\n0,0,1,1,0\n", "exactly one column"),
         ("x0,x1,x2\n0,0,1\n", "exactly one column"),
         ("x0,x1,x2,x3,answer\n0,0,1,1,0\n", "x0 to x2"),
-        ("a,answer,b,c\n0,0,1,1\n", "name the variables"),
-        ("point,answer\n1,1\n", "line 2: the row has 1 bits, but d is 3"),
-        ("answer,point\n1,001\n", "line 2"),
+        ("x,y,z,g\n0,0,1,1\n", "give --answer"),
+        ("point,answer\n1,1\n", "line 2: the row has 1 bits beside the answer, but d is 3"),
     ],
 )
 def test_a_bad_sheet_is_refused(write, text, message):
@@ -69,7 +70,7 @@ def test_a_bad_sheet_is_refused(write, text, message):
     ],
 )
 def test_truth_tables(write, text, name, options, outputs):
-    assert read_tables(write(text, name), **options).outputs.tolist() == outputs
+    assert read_tables(write(text, name), **options).boxes[0].tolist() == outputs
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_truth_tables(write, text, name, options, outputs):
         ("+1 +1", "--minus-one"),
         ("0 1 1", "power of two, not 3"),
         ("011010", "power of two, not 6"),
-        ("6996", "put 0x before"),
+        ("6996", "give --hex"),
         ("0x123", "power of two, not 12"),
         ("0 0 0 1\n0 1 1 0\n", "--layout"),
         ("TRUE FALSE\nTRUE TRUE\n", "--layout"),
@@ -88,7 +89,7 @@ def test_truth_tables(write, text, name, options, outputs):
         ("00 01 10 11", "--layout"),
         ("0x3\n0x0\n0xA\n0x1\n", "--layout"),
         ("0,3\n1,0\n2,2\n3,1\n", "counts the rows"),
-        ("c a\n3 0\n1 2\n", "after 0x, not 'c'"),
+        ("c a\n3 0\n1 2\n", "--hex, not 'c'"),
         ("0,,1,1,0", "a cell is empty"),
         ("0.5 1", "not '0.5'"),
         ("x0,f\n0,1\n0,1\n", "no answer for the point 1"),

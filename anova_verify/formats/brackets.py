@@ -1,0 +1,160 @@
+"""Rows in brackets, as JSON, Python, numpy, MATLAB, Magma, GAP, SageMath and C write them.
+
+Each innermost pair of brackets is a row, however its lines are broken. One reader serves all of
+these languages, since `json` and `ast` give no line numbers and know neither numpy's nor MATLAB's
+print. JSON objects go to `json`.
+"""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from anova_verify.formats.source import Source, tabbed
+from anova_verify.model.errors import brief
+
+_ASSIGNMENT = r"[A-Za-z_][^=\n]*=[ \t]*"
+# Only calls that change no entry: `transpose(…)` must not pass for its argument.
+_CALL = r"\b(?:\w+\.)?(?:array|matrix|tensor|vector|sbox|c|list|set|frozenset|logical|sparse|GF2?)"
+OPENING = re.compile(
+    rf"""\s*({_ASSIGNMENT})?({_CALL})?[\[{{(][\s\[{{(]*
+    ($|[-+\d"'\]}})]|x_?\d|true|false|np\.|Z\(|{_CALL}\()""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DECORATION = re.compile(
+    rf"""^[ \t]*{_ASSIGNMENT}(?=({_CALL})?[\[{{(]) | GF\(2\), | {_CALL}(?=\()
+    | ,\s*(dtype|shape|order)=(\([^)]*\)|[^,)]*) | \*\s*Z\(2\)(\^0)?""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
+_NUMPY_SCALAR = re.compile(r"np\.(?:u?int\d+|float\d+)\(([^()]*)\)|np\.(True|False)_")
+_QUOTED_ROWS = re.compile(r"""(\s*["'][01]{2,}["']\s*,?)+\s*""")
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+
+
+@dataclass
+class Rows:
+    """Lines of cells and their numbers. `folded`: line breaks alone may have been meant as rows."""
+
+    numbers: list[int] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    folded: bool = False
+
+
+@dataclass
+class _Open:
+    closer: str
+    line: int
+    lists: int = 0
+
+
+def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
+    text = "\n".join(lines)
+    if re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', text):
+        with source.parsing("JSON"):
+            lines = tabbed(_json_rows(source, json.loads(text))).splitlines()
+        source.notes.append("lines count the rows of the JSON object")
+        return Rows(list(range(1, len(lines) + 1)), lines)
+    text = _DECORATION.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _NUMPY_SCALAR.sub(r"\1\2", text).replace("Z(2)^0", "1").replace("Z(2)", "1")
+    *pieces, last = re.split(r"([\[\]{}()])", text)
+    rows, stack, at, tables = Rows(), [_Open("", 0)], 0, 0
+    for piece, bracket in zip([*pieces[::2], last], [*pieces[1::2], ""], strict=True):
+        inner = stack[-1]
+        if bracket and bracket == inner.closer and not inner.lists:
+            found = _innermost(source, piece, numbers[at])
+            rows.folded = _folded(piece) and len(found) == 1 and len(stack) == 2
+            tables += len(found) > 1
+            for offset, line in found:
+                rows.numbers.append(numbers[at + offset])
+                rows.lines.append(line)
+        elif len(stack) == 1:
+            _outside(source, piece, numbers[at : at + piece.count("\n") + 1], bracket, rows)
+        elif bracket and piece.strip(", \t\n"):
+            raise _stray(source, piece.strip(", \t\n"), numbers[at])
+        at += piece.count("\n")
+        if bracket in _CLOSERS:
+            inner.lists += 1
+            stack.append(_Open(_CLOSERS[bracket], numbers[at]))
+            continue
+        if bracket != inner.closer:
+            cause = "is never closed" if inner.closer else "closes nothing"
+            raise source.error(f"a bracket {cause}", inner.line or numbers[at])
+        tables += stack.pop().lists > 1
+        if tables > 1:
+            raise source.error("the brackets hold several tables: keep one", numbers[at])
+    rows.folded &= len(rows.lines) == 1
+    return rows
+
+
+def _innermost(source: Source, piece: str, line: int) -> list[tuple[int, str]]:
+    """The rows inside one pair of brackets, each with the number of line breaks before it."""
+    if ";" in piece:
+        # As in MATLAB: a line break ends a row too, unless three dots continue it.
+        parts = re.finditer(r"(\.\.\.[ \t]*\n|[^;\n])+", piece)
+        found = [(part.start(), re.sub(r"\.\.\.[ \t]*\n", " ", part[0])) for part in parts]
+    elif _QUOTED_ROWS.fullmatch(piece):
+        found = [(part.start(), part[0]) for part in re.finditer("[01]+", piece)]
+    else:
+        found = [(0, piece)]
+    rows, offset, previous = [], 0, 0
+    for start, row in found:
+        if "..." in row:
+            raise _stray(source, "...", line)
+        offset, previous = offset + piece.count("\n", previous, start), start
+        if row.strip() or len(found) == 1:
+            rows.append((offset, _with_commas(row)))
+    return rows
+
+
+def _with_commas(row: str) -> str:
+    row = " ".join(re.sub(r"""["']""", "", row).replace("|", " ").split()).removesuffix(",")
+    return row if "," in row or "*" in row else row.replace(" ", ",")
+
+
+def _folded(piece: str) -> bool:
+    """Whether there are several lines of equal length, and no comma leads from one to the next."""
+    lines = piece.strip().split("\n")
+    lengths = {len(line.split()) for line in lines}
+    return len(lines) > 1 and len(lengths) == 1 and not lines[0].rstrip().endswith(",")
+
+
+def _outside(source: Source, piece: str, numbers: list[int], bracket: str, rows: Rows) -> None:
+    """Plain lines are rows too, and cells may follow a row's brackets, as in `(0, 1), 1`."""
+    for number, line in zip(numbers, piece.split("\n"), strict=True):
+        if not (line := line.strip(",;\t ")):
+            continue
+        if (bracket and number == numbers[-1]) or line in ("'", ".'", ".T"):
+            raise _stray(source, line, number)
+        if rows.lines and number == numbers[0]:
+            rows.lines[-1] += "," + _with_commas(line)
+        else:
+            rows.numbers.append(number)
+            rows.lines.append(_with_commas(line))
+
+
+def _stray(source: Source, text: str, line: int) -> Exception:
+    if "..." in text:
+        return source.error("the print leaves entries out, at '...': save the whole array", line)
+    return source.error(f"{brief(text)} stands outside the brackets of the rows", line)
+
+
+def _json_rows(source: Source, value: Any) -> list[Any]:
+    """Records, columns or split parts, as pandas writes them, or the one list in an object."""
+    if isinstance(value, list):
+        names = list(dict.fromkeys(name for record in value for name in record))
+        return [names, *([record.get(name) for name in names] for record in value)]
+    if "columns" in value and "data" in value:
+        return [value["columns"], *value["data"]]
+    if all(isinstance(column, dict) for column in value.values()):
+        keys = dict.fromkeys(key for column in value.values() for key in column)
+        return [list(value), *([column.get(key) for column in value.values()] for key in keys)]
+    lists = {name: item for name, item in value.items() if isinstance(item, list)}
+    if len(lists) != 1:
+        raise source.error(f"save one list alone, not {len(lists)}: {', '.join(lists)}")
+    ((name, items),) = lists.items()
+    source.notes.append(f"the list is {name!r}")
+    if all(isinstance(item, int | float) for item in items):
+        return [items]
+    if all(isinstance(item, dict) for item in items):
+        return _json_rows(source, items)
+    return [item if isinstance(item, list) else [item] for item in items]

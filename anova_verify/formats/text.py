@@ -1,0 +1,167 @@
+"""Any file as numbered lines of cells, with its comments and titles set apart."""
+
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import compress, count
+from typing import NamedTuple
+
+from anova_verify.formats.brackets import OPENING, bracket_rows
+from anova_verify.formats.source import Source
+
+IsData = Callable[[str], object]
+
+_SEPARATORS = ";,\t|"
+_BLANK = _SEPARATORS + ' "\xa0\f'
+# A spreadsheet's error value, such as #N/A or #REF!, is a bad cell and no comment.
+_COMMENT = re.compile(r'[\s"]*(%|//|```|#(?!N/A|[A-Z/0]+[!?]))')
+_LAST_COMMENT = re.compile(r'\s(# |% |//)[^"]*$|/\*.*?\*/')
+_RULE = re.compile(r"(?=.*(---|===))[-=|:+\s]*")
+_OPEN_QUOTE = re.compile(rf'(^|[{_SEPARATORS}])"[^"]*$')
+_DECIMAL = re.compile(r"\+?[0-9]{1,40}(\.[0-9]{0,40})?(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
+# A value, a missing value, or bits typed with a stray letter or with letters that look like bits.
+looks_like_value = re.compile(
+    r"[+−-]?\.?\d.*|[+−.-]|[01OoIl]{2,}|.[01]{3,}"
+    r"|(?i:true|false|yes|no|nan?|n/a|none|null|-?inf)|#N/A|#[A-Z/0]+[!?]"
+).fullmatch
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass
+class Text:
+    """`lines` hold the data. `is_data` tells a word that may be meant as data from a name."""
+
+    source: Source
+    is_data: IsData
+    titles: list[Line]
+    comments: list[Line]
+    numbers: list[int]
+    lines: list[str]
+    bracketed: bool = False
+    folded: bool = False
+
+
+def whole_number(word: str) -> int | None:
+    """The number that a word such as `12`, `12.0` or `1.2E+01` spells, if it is whole."""
+    if _DECIMAL.fullmatch(word) and (value := Decimal(word)) == int(value):
+        return int(value)
+    return None
+
+
+def words_of(line: str) -> list[str]:
+    """What stands between separators of any kind and quotes."""
+    return re.findall(rf"[^\s{_SEPARATORS}\"]+", line)
+
+
+def separator_of(line: str) -> str:
+    """The commonest mark between the line's cells, or a space."""
+    line = re.sub('"[^"]*"', "x", line)
+    inner = line.strip(_BLANK)
+    if not any(mark in inner for mark in _SEPARATORS + " "):
+        inner = line.strip()
+    mark = max(_SEPARATORS, key=inner.count)
+    return mark if mark in inner else " "
+
+
+def cells_of(line: str, separator: str | None = None) -> list[str]:
+    """The line as a row of a table. Empty cells keep their places."""
+    separator = separator or separator_of(line)
+    if separator == " ":
+        line = line.strip().rstrip(";,")
+    elif separator != ";":
+        line = line.rstrip("; ")
+    if '"' in line and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = line.replace('"', "").split(None if separator == " " else separator)
+    return [cell.strip().strip("'") for cell in cells]
+
+
+def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
+    text = _content(source, is_data)
+    _split_titles(text)
+    if any(bracket in source.text for bracket in "[{(") and any(map(OPENING.match, text.lines)):
+        rows = bracket_rows(source, text.numbers, text.lines)
+        text.numbers, text.lines, text.folded = rows.numbers, rows.lines, rows.folded
+        text.bracketed = True
+        _split_titles(text)
+    return text
+
+
+def _content(source: Source, is_data: IsData) -> Text:
+    """The lines that hold more than separators, rules and comments."""
+    whole = source.text
+    if "[,1]" in whole:
+        # R prints a matrix with the labels [,1] and [1,].
+        whole = re.sub(r"\[(\d+),\]", r"\1", re.sub(r"\[,(\d+)\]", r"V\1", whole))
+    lines = whole.split("\n")
+    if '"' in whole:
+        _join_quoted(source, lines)
+    if any(mark in whole for mark in "#%/"):
+        lines = [line if _COMMENT.match(line) else _LAST_COMMENT.sub("", line) for line in lines]
+    kept = [line[:1].isdigit() for line in lines]
+    comments = []
+    for i in [i for i, plain in enumerate(kept) if not plain]:
+        if _COMMENT.match(lines[i]):
+            comments.append(Line(i + 1, lines[i]))
+        else:
+            kept[i] = bool(lines[i].strip(_BLANK).strip()) and not _RULE.fullmatch(lines[i])
+    numbers = list(compress(count(1), kept))
+    return Text(source, is_data, [], comments, numbers, list(compress(lines, kept)))
+
+
+def _join_quoted(source: Source, lines: list[str]) -> None:
+    """Move a quoted cell with line breaks into its first line, and leave the others empty."""
+    start = None
+    for i, line in enumerate(lines):
+        odd = line.count('"') % 2
+        if start is None:
+            start = i if odd and _OPEN_QUOTE.search(line) and not _COMMENT.match(line) else None
+        elif odd:
+            lines[start : i + 1] = [" ".join(lines[start : i + 1]), *[""] * (i - start)]
+            start = None
+    if start is not None:
+        raise source.error("a quotation mark is never closed", start + 1)
+
+
+def _split_titles(text: Text) -> None:
+    """Titles are the lines of words at the top, but for those that resemble the row below."""
+    lines, is_data = text.lines, text.is_data
+    first = next((i for i, line in enumerate(lines) if not _is_prose(line, is_data)), len(lines))
+    while first and _resembles(lines[first - 1], lines[min(first, len(lines) - 1)], is_data):
+        first -= 1
+    text.titles += map(Line, text.numbers[:first], lines[:first])
+    del text.numbers[:first], lines[:first]
+
+
+def _is_prose(line: str, is_data: IsData) -> bool:
+    """Whether no cell is data, or else the line starts with a name and has more names than data."""
+    # As in Magma's "[7, 4, 3] Linear Code over GF(2)".
+    if re.match(r"\s*\[[\d, ]+\][^\[\]]*\bcode\b", line, re.IGNORECASE):
+        return True
+    words = words_of(line)
+    if not words or OPENING.match(line) or (is_data(words[0]) and not words[0][0].isalpha()):
+        return False
+    data = sum(bool(is_data(word.strip("([{}])'"))) for word in words)
+    names = sum(w == "=" or (len(w) > 1 and w[0].isalpha() and not is_data(w)) for w in words)
+    return names >= data or not any(map(is_data, cells_of(line)))
+
+
+def _resembles(line: str, below: str, is_data: IsData) -> bool:
+    """A first row with a label, a note or a slip in it must never pass for a title."""
+    cells, others = cells_of(line), cells_of(below)
+    values = [cell for cell in cells if is_data(cell)]
+    if not values or not others or line.lstrip().startswith("["):
+        return False
+    expected = sum(bool(is_data(cell)) for cell in others)
+    same_shape = len(cells) == len(others) and len(values) >= expected - 1
+    label, other_label = (re.sub(r"\d+", "", row[0]) for row in (cells, others))
+    same_label = label == other_label and label[:1].isalpha()
+    same_run = any(len(v) == len(others[0]) > 2 and not v.strip("01") for v in values)
+    return same_shape or same_label or same_run
