@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from anova_verify.runtime.cases import each as each
 from anova_verify.runtime.pools import pool_for
 from anova_verify.runtime.run import current, tick, using
 from anova_verify.runtime.store import Checkpoints
