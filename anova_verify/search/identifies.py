@@ -34,8 +34,8 @@ from anova_verify.search import ball
 from anova_verify.search.context import Context
 from anova_verify.search.evaluation import some_monomials, spanning_rows
 from anova_verify.search.ledger import Evidence
-from anova_verify.search.null_weight import light_vectors
-from anova_verify.search.null_weight.bounds import improvements
+from anova_verify.search.null_weight.hunt import light_vectors
+from anova_verify.search.null_weight.search import search as null_weight_search
 from anova_verify.search.solve import choose, solve
 from anova_verify.solvers.sat import Model
 
@@ -44,10 +44,6 @@ METHODS = ("auto", "matrix", "sat")
 QUICK_PAIRS = 10**7
 MOST_PAIRS = 10**11
 MOST_SAMPLED = 2**12
-
-
-def null_weight_search(question: Any, context: Any) -> Any:
-    return improvements(question, context, "auto", context.target, lambda found: found, False)
 
 
 def identifies(

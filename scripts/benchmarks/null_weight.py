@@ -19,7 +19,7 @@ from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.verify import check_text
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Bits
-from anova_verify.search.null_weight import METHODS, null_weight
+from anova_verify.search.null_weight.search import METHODS, null_weight
 from anova_verify.search.null_weight.space import Space
 from benchmarks import codes
 from benchmarks.timing import Row, best_of

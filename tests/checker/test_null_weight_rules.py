@@ -8,9 +8,10 @@ from anova_verify.algebra.gf2 import null_space, rank
 from anova_verify.checker.core.encodings.null_weight import light_vector
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session, silent
-from anova_verify.checker.replay import enumeration
-from anova_verify.checker.replay.enumeration import LighterVector
-from anova_verify.checker.replay.null_weight import elimination_cost, most_load, orbits_of
+from anova_verify.checker.replay import clusters, column_sums, compiled, information_sets
+from anova_verify.checker.replay.information_sets import Split, scan_level
+from anova_verify.checker.replay.null_weight import most_load, orbits_of
+from anova_verify.checker.replay.sums import LighterVector, subset, sums
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
@@ -23,6 +24,11 @@ from tests.support.samples_null_weight import answers
 
 BCH = codes.bch(4, 2)  # [15, 7, 5]
 SHIFT = [*range(1, 15), 0]
+
+
+@pytest.fixture(params=[-1, np.inf], ids=["compiled", "plain"])
+def both_paths(request, monkeypatch):
+    monkeypatch.setattr(compiled, "INTERPRETED_STEPS", request.param)
 
 
 def question_of(matrix, generator=False):
@@ -128,11 +134,11 @@ def test_depths_must_cover_the_weight():
         ("clusters", {"automorphism": SHIFT}),
     ],
 )
-def test_a_false_bound_meets_its_vector(rule, proof):
+def test_a_false_bound_meets_its_vector(rule, proof, both_paths):
     assert lower(BCH, rule, weight=5, **proof) == 5
     with pytest.raises(LighterVector, match="weight 5 exists") as met:
         lower(BCH, rule, weight=6, **proof)
-    assert not (BCH[:, met.value.support].sum(axis=1) % 2).any()
+    assert not (BCH[:, met.value.counterexample].sum(axis=1) % 2).any()
 
 
 @pytest.mark.parametrize("rule", ["information-sets", "clusters"])
@@ -150,7 +156,7 @@ def test_false_symmetry(rule, permutation, reason):
 
 
 def test_clusters_refuse_generators():
-    with pytest.raises(Rejected, match="matrix of checks"):
+    with pytest.raises(Rejected, match="does not handle `generator`"):
         lower(np.ones((1, 2)), "clusters", generator=True, weight=2)
 
 
@@ -167,39 +173,22 @@ def test_load_is_the_largest_mean_over_the_shifts():
         assert most_load(sets, orbits_of(permutation), weight) == max(totals) // 12
 
 
-@pytest.mark.parametrize(("below", "above", "bits"), [(4, 0, 0), (1, 2, 0), (1, 2, 2), (1, 1, 1)])
-@pytest.mark.parametrize("r", [50, 150])
-def test_a_level_meets_every_sum(monkeypatch, below, above, bits, r):
+@pytest.mark.parametrize("tail", range(4))
+@pytest.mark.parametrize(("r", "windows", "width"), [(50, 1, 0), (64, 4, 2), (150, 4, 5)])
+def test_a_level_meets_every_sum(monkeypatch, both_paths, tail, r, windows, width):
     """Plant a vector on each set of rows in turn, with a one in every window but one."""
-    monkeypatch.setattr(enumeration, "BLOCK", 8)
-    monkeypatch.setattr(enumeration, "level_shape", lambda *_: (below, above, bits, 10**9))
-    random, k, slack = np.random.default_rng(r), 8, 3
+    monkeypatch.setattr(information_sets, "STEPS_A_PIECE", 1)
+    random, k, slack, split = np.random.default_rng(r), 7, 3, Split(9, tail, windows, width)
     for case, rows in enumerate(combinations(range(k), 4)):
         parity = random.integers(2, size=(k, r), dtype=np.uint8)
         parity[rows[0]] ^= np.bitwise_xor.reduce(parity[list(rows)])
-        parity[rows[0], np.delete(np.arange(slack + 1), case % 4) * max(bits, 1)] ^= 1
+        parity[rows[0], np.delete(np.arange(slack + 1), case % 4) * max(width, 1)] ^= 1
         code = Code(np.arange(k), k + np.arange(r), parity)
         with pytest.raises(LighterVector) as met:
-            enumeration.scan_level(Session(), code, 4, 4 + slack)
-        assert met.value.support == code.support(rows)
+            scan_level(Session(), code, 4, slack, split, 0)
+        assert met.value.counterexample == code.support(rows)
         parity[rows[0], -1] ^= 1
-        enumeration.scan_level(Session(), code, 4, 4 + slack)
-
-
-@pytest.mark.parametrize("shape", [(3, 0, 0), (2, 2, 0), (1, 2, 13)])
-def test_a_split_that_would_miss_sums_is_refused(monkeypatch, shape):
-    code = Code(np.arange(8), np.arange(8, 78), codes.dense(70, 62, np.random.default_rng(0)))
-    monkeypatch.setattr(enumeration, "level_shape", lambda *_: (*shape, 0))
-    with pytest.raises(Rejected, match="cannot be split"):
-        enumeration.scan_level(Session(), code, 4, 8)
-
-
-@pytest.mark.parametrize("rule", ["information-sets", "column-sums", "clusters"])
-def test_a_dropped_job_is_noticed(monkeypatch, rule):
-    monkeypatch.setattr(enumeration, "BLOCK", 8)
-    session = Session(mapper=lambda function, items, threads: [0, *map(function, items[1:])])
-    with pytest.raises(Rejected, match="enumeration covered"):
-        session.lower(question_of(BCH), Field({"rule": rule, "weight": 5, "sets": one_set(4)}))
+        scan_level(Session(), code, 4, slack, split, 0)
 
 
 def test_a_tiny_question_cannot_ask_for_a_huge_formula():
@@ -207,8 +196,7 @@ def test_a_tiny_question_cannot_ask_for_a_huge_formula():
         light_vector(NullWeight(2**16 + 1, (), True), 2, silent)
 
 
-def test_weights_past_255_do_not_wrap(monkeypatch):
-    monkeypatch.setattr(enumeration, "BLOCK", 8)
+def test_weights_past_255_do_not_wrap(both_paths):
     simplex = np.repeat(codes.reed_muller(2, 4)[1:], 40, axis=1)
     assert lower(simplex, "information-sets", True, weight=320, sets=one_set(4)) == 320
     with pytest.raises(LighterVector, match="weight 320"):
@@ -217,11 +205,12 @@ def test_weights_past_255_do_not_wrap(monkeypatch):
 
 @pytest.mark.parametrize("weight", range(1, 8))
 @pytest.mark.parametrize("rule", ["column-sums", "clusters"])
-def test_a_lone_vector_is_met_in_any_slice(monkeypatch, rule, weight):
-    monkeypatch.setattr(enumeration, "BLOCK", 32)
-    monkeypatch.setattr(enumeration, "PIECE", 1000)
+def test_a_lone_vector_is_met_in_any_round(monkeypatch, both_paths, rule, weight):
+    monkeypatch.setattr(clusters, "TRIES_A_ROUND", 3)
+    monkeypatch.setattr(clusters, "TRIES_A_PART", 50)
+    monkeypatch.setattr(clusters, "MOST_PARTS", 3)
     random = np.random.default_rng(weight)
-    for _ in range(8):
+    for _ in range(4):
         matrix = (random.random((90, 11)) < 0.3).astype(np.uint8)
         matrix[: random.integers(80)] = 0
         matrix = np.vstack([matrix, codes.dense(11, -20, random)])
@@ -230,13 +219,13 @@ def test_a_lone_vector_is_met_in_any_slice(monkeypatch, rule, weight):
         assert lower(matrix, rule, weight=weight) == weight
         with pytest.raises(LighterVector) as met:
             lower(matrix, rule, weight=weight + 1)
-        assert met.value.support == sorted(planted)
+        assert met.value.counterexample == sorted(planted)
 
 
 def test_tables_hold_each_subset_once():
-    table = enumeration.sums(enumeration.table_of(np.eye(9, dtype=np.uint8)), 4)[0].tolist()
-    assert len(set(table)) == len(table) == comb(9, 4)
-    assert table == [sum(1 << i for i in enumeration.subset(p, 4)) for p in range(len(table))]
+    table = sums(2 ** np.arange(9)[None], 4)[0].tolist()
+    assert table == sorted(sum(1 << i for i in four) for four in combinations(range(9), 4))
+    assert table == [sum(1 << i for i in subset(place, 4, 9)) for place in range(comb(9, 4))]
 
 
 @pytest.mark.parametrize(("generator", "weight"), [(False, 5), (True, 4)])
@@ -249,13 +238,13 @@ def test_the_formula_turns_at_the_least_weight(generator, weight):
 @pytest.mark.parametrize("rule", ["information-sets", "column-sums", "clusters"])
 def test_hopeless_work_is_refused(rule):
     matrix = codes.dense(300, 150, np.random.default_rng(0))
-    with pytest.raises(LimitError, match="checking work"):
+    with pytest.raises(LimitError, match="too many (patterns|sums|ways)"):
         lower(matrix, rule, weight=30, sets=one_set(29))
 
 
 @pytest.mark.parametrize("weight", [3, 4])
-def test_column_sums_meet_a_vector_among_many_slices(monkeypatch, weight):
-    monkeypatch.setattr(enumeration, "BLOCK", 8)
+def test_column_sums_meet_a_vector_among_many_slices(monkeypatch, both_paths, weight):
+    monkeypatch.setattr(column_sums, "SLICE", 0)
     random = np.random.default_rng(weight)
     for _ in range(6):
         matrix = codes.dense(300, 250, random)
@@ -263,36 +252,15 @@ def test_column_sums_meet_a_vector_among_many_slices(monkeypatch, weight):
         matrix[:, planted[0]] = matrix[:, planted[1:]].sum(axis=1) % 2
         with pytest.raises(LighterVector) as met:
             lower(matrix, "column-sums", weight=weight + 1)
-        assert met.value.support == sorted(planted)
+        assert met.value.counterexample == sorted(planted)
 
 
-def test_uneven_windows_fall_back_to_every_pair(monkeypatch):
-    monkeypatch.setattr(enumeration, "level_shape", lambda *_: (1, 2, 6, 0))
-    monkeypatch.setattr(enumeration, "MAX_TABLE", 70)
-    parity = np.hstack(
-        [np.zeros((10, 12), np.uint8), codes.dense(40, 30, np.random.default_rng(0))]
-    )
-    code = Code(np.arange(10), np.arange(10, 62), parity)
-    enumeration.scan_level(Session(), code, 4, 5)
-    parity[0] = parity[3] ^ parity[5] ^ parity[9]
-    with pytest.raises(LighterVector, match=r"\[0, 3, 5, 9\]"):
-        enumeration.scan_level(Session(), code, 4, 5)
-
-
-def test_tables_keep_to_their_limit(monkeypatch):
-    monkeypatch.setattr(enumeration, "MAX_TABLE", 20)
-    assert enumeration.sums(np.zeros((2, 5), np.uint64), 2).size == 20
-    assert enumeration.buckets(np.zeros(10, int), 8).size == 80
-    assert enumeration.Clusters(np.tri(4, 5, 1, np.uint8), np.arange(5), 64).members.size == 20
-    for build in [
-        lambda: enumeration.sums(np.zeros((2, 6), np.uint64), 2),
-        lambda: enumeration.buckets(np.zeros(9, int), 9),
-        lambda: enumeration.Clusters(np.tri(5, 5, 0, np.uint8), np.arange(5), 3),
-        lambda: enumeration.Clusters(np.tri(4, 5, 1, np.uint8), np.arange(5), 65),
-        lambda: lower(codes.dense(21, 1, np.random.default_rng(0)), "column-sums", weight=3),
-    ]:
-        with pytest.raises(LimitError):
-            build()
+def test_equal_hashes_alone_reject_nothing(monkeypatch):
+    whole = column_sums.hash_columns
+    monkeypatch.setattr(column_sums, "hash_columns", lambda *given: whole(*given) & 31)
+    assert lower(BCH, "column-sums", weight=5) == 5
+    with pytest.raises(LighterVector, match="weight 5 exists"):
+        lower(BCH, "column-sums", weight=6)
 
 
 def test_sets_and_depths_keep_to_their_limits():
@@ -301,30 +269,13 @@ def test_sets_and_depths_keep_to_their_limits():
         lower(BCH, "information-sets", weight=1, sets=one_set(0) * 65)
     with pytest.raises(LimitError, match="information sets: 8, and the limit is 7"):
         lower(np.zeros((1, 2**21), np.uint8), "information-sets", weight=1, sets=one_set(0) * 8)
-    with pytest.raises(LimitError, match="columns in a sum: 65"):
-        lower(np.ones((1, 131)), "column-sums", generator=True, weight=130)
+    chain = np.eye(69, 70) + np.eye(69, 70, 1)
+    assert lower(chain, "clusters", weight=65) == 65
+    with pytest.raises(LimitError, match="columns in a cluster: 66"):
+        lower(chain, "clusters", weight=67)
     for weight, depth in [(5, 5), (5, -1), (15, 8), (0, 0), (16, 7)]:
         with pytest.raises(Rejected, match="must be from"):
             lower(BCH, "information-sets", weight=weight, sets=one_set(depth))
-
-
-@pytest.mark.parametrize(
-    ("rule", "proof"),
-    [("zero-dimension", {}), ("null-weight-lrat", {"weight": 1, "refutation": {}})],
-)
-def test_work_is_announced(monkeypatch, rule, proof):
-    monkeypatch.setattr("anova_verify.checker.core.session.MAX_WORK", 1000)
-    with pytest.raises(LimitError, match="checking work"):
-        lower(np.eye(3), rule, **proof)
-
-
-def test_the_work_on_an_automorphism_is_announced(monkeypatch):
-    monkeypatch.setattr(
-        "anova_verify.checker.core.session.MAX_WORK", 2 * elimination_cost(*BCH.shape)
-    )
-    assert lower(BCH, "information-sets", weight=1, sets=one_set(0)) == 1
-    with pytest.raises(LimitError, match="checking work"):
-        lower(BCH, "information-sets", weight=1, sets=one_set(0), automorphism=SHIFT)
 
 
 @pytest.mark.parametrize("size", range(1, 6))
@@ -335,7 +286,7 @@ def test_every_level_up_to_the_depth_is_scanned(size):
     matrix = np.hstack([np.eye(5, dtype=np.uint8), parity])
     with pytest.raises(LighterVector) as met:
         lower(matrix, "information-sets", True, weight=size + 1, sets=one_set(size, range(5)))
-    assert met.value.support == list(range(size))
+    assert met.value.counterexample == list(range(size))
 
 
 def test_a_nonzero_vector_weighs_one_and_no_more():

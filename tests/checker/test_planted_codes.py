@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from anova_verify.checker.core.session import Session
-from anova_verify.checker.replay import enumeration
-from anova_verify.checker.replay.enumeration import LighterVector
+from anova_verify.checker.replay.information_sets import scan_level, split_of
+from anova_verify.checker.replay.sums import LighterVector
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import Rejected
@@ -22,7 +22,7 @@ def claim(matrix, generator, weight, **proof):
 def met(matrix, generator, weight, **proof):
     with pytest.raises(LighterVector) as rejection:
         claim(matrix, generator, weight, **proof)
-    return rejection.value.support
+    return rejection.value.counterexample
 
 
 def plant(vectors, chosen):
@@ -49,8 +49,8 @@ def places(random, count, size):
 )
 def test_information_sets_as_the_checker_splits_them(k, r, size, slack, even):
     """The word has a one in every window but one. Without `even`, the buckets are lopsided."""
-    random, weight = np.random.default_rng([k, r]), size + slack
-    width = max(enumeration.level_shape(k, r, size, weight)[2], 1)
+    random, split = np.random.default_rng([k, r]), split_of(k, r, size, slack)
+    width = max(split.width, 1)
     for rows, clear in zip(places(random, k, size), [0, slack, slack // 2, slack], strict=True):
         parity = random.integers(2, size=(k, r), dtype=np.uint8)
         parity[:, :width] &= even
@@ -59,8 +59,8 @@ def test_information_sets_as_the_checker_splits_them(k, r, size, slack, even):
         parity[rows[0], ones] ^= 1
         code = Code(np.arange(k), k + np.arange(r), parity)
         with pytest.raises(LighterVector) as rejection:
-            enumeration.scan_level(Session(), code, size, weight)
-        assert rejection.value.support == [*rows, *(k + ones)]
+            scan_level(Session(), code, size, slack, split, 10**9)
+        assert rejection.value.counterexample == [*rows, *(k + ones)]
 
 
 def test_a_word_that_only_the_second_set_meets():
@@ -80,14 +80,11 @@ def test_a_word_that_needs_every_row():
         claim(generators, True, 3, rule="information-sets", sets=shallow)
 
 
-def test_windows_are_disjoint_columns_of_the_first_limb():
-    shapes = {
-        (r, slack): enumeration.level_shape(300, r, 5, 5 + slack)[2]
-        for r in (20, 63, 64, 200)
-        for slack in range(12)
-    }
-    assert all(bits * (slack + 1) <= min(r, 64) for (r, slack), bits in shapes.items())
-    assert any(shapes.values())
+def test_there_is_always_a_window_more_than_the_slack():
+    splits = {(r, slack): split_of(300, r, 5, slack) for r in (0, 20, 200) for slack in range(30)}
+    for (r, slack), split in splits.items():
+        assert split.width == 0 or (split.windows > slack and split.windows * split.width <= r)
+    assert any(split.width for split in splits.values())
 
 
 @pytest.mark.parametrize(("length", "weight"), [(400, 4), (200, 5), (100, 6), (400, 6), (50, 8)])

@@ -86,7 +86,7 @@ def test_sat_rests_on_no_theorem():
 
 def test_a_time_limit_gives_unknown():
     points = np.random.default_rng(0).integers(0, 2, (150, 20))
-    answer = av.identifies(av.Family(20, degree=2, sparsity=12), points, time_limit=0.3)
+    answer = av.identifies(av.Family(20, degree=2, sparsity=17), points, time_limit=0.3)
     assert (answer.status, answer.witness) == ("unknown", None)
 
 

@@ -1,5 +1,3 @@
-from itertools import count
-
 import numpy as np
 import pytest
 import scipy.sparse
@@ -7,19 +5,14 @@ import scipy.sparse
 from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
-from anova_verify.model.errors import InputError, Unfinished
+from anova_verify.model.errors import InputError, OutOfTime
 from anova_verify.model.questions import NullWeight
-from anova_verify.runtime import jobs
-from anova_verify.search.findings import follow
-from anova_verify.search.null_weight import (
-    METHODS,
-    bounds,
-    light_vectors,
-    null_weight,
-    search,
-)
-from anova_verify.search.null_weight.hunt import Hunter
+from anova_verify.search.context import checked_proofs
+from anova_verify.search.null_weight import search
+from anova_verify.search.null_weight.hunt import Hunter, light_vectors
+from anova_verify.search.null_weight.search import METHODS, null_weight
 from anova_verify.search.null_weight.space import Space
+from anova_verify.search.work import Work
 from scripts.benchmarks import codes
 
 
@@ -36,8 +29,8 @@ def is_null(matrix, support):
 @pytest.fixture
 def blind(monkeypatch):
     """The search starts from one row and finds nothing, so the proof must meet the rest."""
-    monkeypatch.setattr(bounds, "short_sums", lambda code, below, most: [code.support([0])])
-    monkeypatch.setattr(Hunter, "lighter", lambda self, below, budget: None)
+    monkeypatch.setattr(search, "short_sums", lambda code, below, most: [code.support([0])])
+    monkeypatch.setattr(Hunter, "lighter", lambda self, below, work: work.spend(np.inf))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -118,13 +111,29 @@ def test_the_walk_finds_a_planted_vector(length, dimension, weight):
     matrix = codes.dense(length, dimension, random)
     planted = random.choice(length, weight, replace=False)
     matrix[:, planted[0]] = matrix[:, planted[1:]].sum(axis=1) % 2
-    assert Hunter(Space(matrix, False)).lighter(weight + 1, 1e10) == sorted(planted)
+    work, found = Work(), None
+    with work.turn(1e10):
+        found = Hunter(Space(matrix, False)).lighter(weight + 1, work)
+    assert found == sorted(planted)
 
 
 def test_forms_of_input():
     matrix = codes.bch(4, 2)
     forms = [matrix.tolist(), matrix == 1, scipy.sparse.csr_array(matrix), to_strings(matrix)]
     assert [weight_of(form) for form in forms] == [5] * 4
+    assert weight_of(np.array([1, 1, 1]), generator=True) == 3
+
+
+def test_another_field_is_refused():
+    galois = pytest.importorskip("galois")
+    with pytest.raises(InputError, match="GF"):
+        null_weight(galois.GF(3)([[1, 1, 0], [0, 1, 1]]))
+
+
+def test_the_certificate_does_not_depend_on_the_cores(blind):
+    random = np.random.default_rng(7)
+    for matrix in [codes.dense(130, 65, random), codes.ldpc(280, random)]:
+        assert len({null_weight(matrix, jobs=jobs).certificate.text for jobs in (1, 2)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -152,15 +161,23 @@ def test_at_least_stops_early_on_either_side(method):
     assert refuted.lower == 1 and is_null(matrix, refuted.witness)
 
 
-def test_a_stopped_run_keeps_a_certified_interval_and_resumes(tmp_path, monkeypatch):
-    def stop_soon(note="", calls=count()):  # noqa: B008
-        if next(calls) > 400:
-            raise Unfinished("the time limit was reached")
+def test_a_method_past_its_limits_gives_up(monkeypatch):
+    monkeypatch.setattr("anova_verify.search.portfolio.PATIENCE", 0)
+    monkeypatch.setattr("anova_verify.checker.replay.column_sums.MAX_KEPT", 100)
+    answer = null_weight(codes.quadratic_residue(47), method="column-sums")
+    assert (answer.status, answer.lower, answer.upper) == ("unknown", 8, 12)
+    assert "past the limits" in answer.reason
 
-    matrix = codes.dense(110, 55, np.random.default_rng(4))
+
+def test_a_stopped_run_keeps_a_certified_interval_and_resumes(tmp_path, monkeypatch):
+    def stop_soon(note=""):
+        if note == "sums of 7 rows":
+            raise OutOfTime("the time limit was reached")
+
+    matrix = codes.dense(136, 68, np.random.default_rng(4))
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "tick", stop_soon)
-        patch.setattr(bounds, "FIRST_STAGE", 1e6)
+        patch.setattr("anova_verify.search.context.tick", stop_soon)
+        patch.setattr(search, "FIRST_STAGE", 1e6)
         stopped = null_weight(matrix, out=tmp_path, jobs=1)
     checked = check_text(stopped.certificate.text)
     assert (checked.status, checked.lower, checked.upper) == (
@@ -179,11 +196,11 @@ def test_a_time_limit_on_a_hopeless_code():
     assert check_text(answer.certificate.text).upper == answer.upper
 
 
-def test_findings_are_true_without_the_driver(blind):
+def test_a_sub_question_gets_its_proofs(blind):
     for matrix, generator in codes.small_cases(60, seed=6):
         weight = codes.brute_force(matrix, generator) or np.inf
         question = NullWeight(matrix.shape[1], to_strings(matrix), generator)
-        assert max(f.bound for f in follow(question, search) if f.side == "lower") == weight
+        assert checked_proofs(question, search.search, Work()).lower == weight
 
 
 def test_light_vectors_are_many_and_null():

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from anova_verify.model.answer import Answer, Certificate
-from anova_verify.search.null_weight import METHODS, null_weight
+from anova_verify.search.null_weight.search import METHODS, null_weight
 from scripts.benchmarks.codes import bch
 
 

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from threading import Lock
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -101,9 +102,9 @@ def _cache(function: Callable[..., Any]) -> Any:
 
     numba keeps it in NUMBA_CACHE_DIR, else beside the source, else in the user's cache folder.
     """
-    from numba.core import caching, serialize
+    caching, serialize = import_module("numba.core.caching"), import_module("numba.core.serialize")
 
-    class Checksummed(caching.CompileResultCacheImpl):
+    class Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc, name-defined]
         def reduce(self, result: Any) -> tuple[bytes, int]:
             data = serialize.dumps(super().reduce(result))
             return data, zlib.crc32(data)
@@ -113,7 +114,7 @@ def _cache(function: Callable[..., Any]) -> Any:
             intact = zlib.crc32(data) == checksum
             return super().rebuild(context, pickle.loads(data)) if intact else None
 
-    class Forgiving(caching.FunctionCache):
+    class Forgiving(caching.FunctionCache):  # type: ignore[misc, name-defined]
         _impl_class = Checksummed
 
         def load_overload(self, signature: Any, context: Any) -> Any:

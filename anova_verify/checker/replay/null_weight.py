@@ -7,21 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Indices, echelon, masks
+from anova_verify.checker.core.linear import Indices, Tick, echelon, masks
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.rules.null_weight import read_columns
 from anova_verify.checker.core.session import Bound, Session
-from anova_verify.checker.replay import enumeration
+from anova_verify.checker.replay import clusters, column_sums, information_sets
 from anova_verify.checker.replay.systematic import Code, systematic
-from anova_verify.model.bits import to_array
+from anova_verify.model.bits import Bits, to_array
 from anova_verify.model.errors import within
 from anova_verify.model.questions import NullWeight
 
 MAX_DEPTH = 64
-
-
-def elimination_cost(rows: int, length: int) -> int:
-    return 100_000 + rows * min(rows, length) * (60 + length // 30) + (100 + 3 * rows) * length
 
 
 def most_sets(rows: int, length: int) -> int:
@@ -48,15 +44,20 @@ def orbits_of(permutation: Indices) -> Indices:
     return least
 
 
+def is_automorphism(matrix: Bits, permutation: Indices, tick: Tick) -> bool:
+    """Whether the permutation keeps the row space, and so its dual."""
+    return echelon(masks(matrix), tick) == echelon(masks(matrix[:, permutation]), tick)
+
+
 def _orbits(session: Session, question: NullWeight, proof: Field) -> Indices:
-    """The orbits of the proof's automorphism, which must keep the row space and so its dual."""
+    """The orbits of the proof's automorphism."""
     if (field := proof.get("automorphism")) is None:
         return np.arange(question.length)
     permutation = np.array(read_columns(question, field), np.intp)
     field.require(len(permutation) == question.length, "expected a permutation of all the columns")
     matrix = to_array(question.rows, question.length)
-    before, after = (echelon(masks(m), session.tick) for m in (matrix, matrix[:, permutation]))
-    field.require(before == after, "the permutation is no automorphism")
+    kept = is_automorphism(matrix, permutation, session.tick)
+    field.require(kept, "the permutation is no automorphism")
     return orbits_of(permutation)
 
 
@@ -78,7 +79,7 @@ def zero_dimension(session: Session, question: NullWeight, proof: Field) -> Boun
 
 
 @rule(NullWeight, "lower", "information-sets", basis="replay", handles="length rows generator")
-def information_sets(session: Session, question: NullWeight, proof: Field) -> Bound:
+def by_information_sets(session: Session, question: NullWeight, proof: Field) -> Bound:
     items = list(proof["sets"].items())
     proof.require(len(items) > 0, "expected an information set")
     within("information sets", len(items), most_sets(len(question.rows), question.length))
@@ -92,25 +93,22 @@ def information_sets(session: Session, question: NullWeight, proof: Field) -> Bo
         k in depths or sum(depths) + len(depths) > load,
         f"the depths are too small to meet every vector of weight up to {heaviest}",
     )
-    levels = [(s, i) for i, depth in enumerate(depths) for s in range(1, depth + 1)]
-    for size, i in sorted(levels):
-        enumeration.scan_level(session, codes[i], size, heaviest)
+    information_sets.scan(session, codes, depths, heaviest)
     return weight
 
 
 @rule(NullWeight, "lower", "column-sums", basis="replay", handles="length rows generator")
-def column_sums(session: Session, question: NullWeight, proof: Field) -> Bound:
+def by_column_sums(session: Session, question: NullWeight, proof: Field) -> Bound:
     code = code_of(session, question)
     weight, heaviest = _claim(session, question, code, proof)
-    within("columns in a sum", (heaviest + 1) // 2, MAX_DEPTH)
-    enumeration.scan_collisions(session, code, heaviest)
+    column_sums.scan(session, code, heaviest)
     return weight
 
 
 @rule(NullWeight, "lower", "clusters", basis="replay", handles="length rows")
-def clusters(session: Session, question: NullWeight, proof: Field) -> Bound:
+def by_clusters(session: Session, question: NullWeight, proof: Field) -> Bound:
     weight, heaviest = _claim(session, question, code_of(session, question), proof)
     if heaviest:
         checks = to_array(question.rows, question.length)
-        enumeration.Clusters(checks, _orbits(session, question, proof), heaviest).scan(session)
+        clusters.scan(session, checks, _orbits(session, question, proof), heaviest)
     return weight

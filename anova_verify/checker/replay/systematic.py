@@ -23,6 +23,11 @@ class Code:
         odd = np.bitwise_xor.reduce(self.parity[chosen]) == 1
         return sorted(self.information[chosen].tolist() + self.rest[odd].tolist())
 
+    def holds(self, support: set[int]) -> bool:
+        """Whether the vector on these columns is in the code."""
+        columns = sorted(support)
+        return self.support(np.flatnonzero(np.isin(self.information, columns))) == columns
+
     def divisor(self, tick: Tick) -> int:
         """A number that divides every weight, since |a + b| = |a| + |b| - 2 |a & b|."""
         weights = 1 + self.parity.sum(axis=1)

@@ -8,7 +8,7 @@ from anova_verify.model.questions import Identifies, NullWeight
 from anova_verify.search import identifies
 from anova_verify.search.context import checked_proofs
 from anova_verify.search.fit.observations import Observations
-from anova_verify.search.identifies import null_weight_search
+from anova_verify.search.null_weight.search import search as null_weight_search
 from anova_verify.search.work import Work
 
 

@@ -1,22 +1,26 @@
 """Write the cheapest proof of a lower bound. The checker's replay is what carries it out."""
 
 from dataclasses import dataclass
-from math import comb, inf
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from anova_verify.checker.core.linear import Indices
-from anova_verify.checker.replay import enumeration
+from anova_verify.checker.replay import clusters, column_sums, information_sets
 from anova_verify.checker.replay import null_weight as rules
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
+from anova_verify.runtime.jobs import local_session
 from anova_verify.search.null_weight.space import Space
 
 # Costs are in about nanoseconds. Below this one, symmetry and clusters are not worth a look.
 CHEAP = 2_000_000
 SPARSE_ROW = 32
 REWORKED = 3
+# The checker's costs: a step of information sets, a sum of columns, and a try in a cluster.
+STEP, SUM, TRY = 12, 6, 16
+LONGEST_TRIAL = 10**9
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,14 @@ class Planner:
         # Information sets, by the length of the automorphism's cycles, and by how many they are.
         self._greedy: dict[int, list[Code]] = {}
         self._reworked: dict[tuple[int, int], list[Code]] = {}
+        # The tries of a cluster search, by the number of orbits and the weight.
+        self._tries: dict[tuple[int, int], int] = {}
 
     def plan(self, weight: int, ceiling: float) -> Plan | None:
-        """The cheapest proof of at least this lower bound, if one costs less than `ceiling`."""
+        """The cheapest proof of at least this lower bound, if one costs less than `ceiling`.
+
+        A trial of the clusters may meet a word, and raise `LighterVector`.
+        """
         space = self._space
         heaviest = weight - 1 - (weight - 1) % space.divisor
         cheap = CHEAP + 4 * space.elimination_cost
@@ -64,17 +73,31 @@ class Planner:
         return best
 
     def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
-        length, half = self._space.length, (heaviest + 1) // 2
-        if half > rules.MAX_DEPTH or 2 * comb(length, max(0, half - 1)) > enumeration.MAX_TABLE:
-            return None
-        return Plan(enumeration.collision_cost(length, self._space.redundancy, heaviest), {})
-
-    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
+        length = self._space.length
         try:
-            tree = enumeration.Clusters(self._space.matrix, orbits, heaviest)
+            sums = column_sums.count_sums(length, heaviest)
         except LimitError:
             return None
-        return Plan(tree.cost() if heaviest else 0, {})
+        hashing = self._space.redundancy * (3_000 + 4 * length)
+        return Plan(hashing + 2_000 * length * heaviest + SUM * sums, {})
+
+    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
+        """Try smaller weights while that is cheap, and suppose that the tries go on growing so."""
+        if heaviest > clusters.MAX_CLUSTER:
+            return None
+        matrix, starts = self._space.matrix, len(np.unique(orbits))
+        choices = max(1.0, float(matrix.sum()) / max(1, len(matrix)) - 1)
+        weight, tries, growth = 2 - heaviest % 2, starts * choices, choices**1.5
+        while weight + 2 < heaviest:
+            if (starts, weight + 2) not in self._tries:
+                if TRY * tries * choices**2 > min(ceiling / 4, LONGEST_TRIAL):
+                    break
+                trial = clusters.scan(local_session(), matrix, orbits, weight + 2)
+                self._tries[starts, weight + 2] = trial
+            weight, earlier, tries = weight + 2, tries, self._tries[starts, weight + 2]
+            if weight > 4:
+                growth = max(1, tries / earlier)
+        return Plan(TRY * tries * growth ** ((heaviest - weight) // 2), {})
 
     def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
         """Take sets greedily, then rework the few counts that would win if spread evenly."""
@@ -82,8 +105,10 @@ class Planner:
         k, cycle = space.dimension, int(np.bincount(orbits).max())
         totals = [space.elimination_cost]  # For one set, by its depth.
         while len(totals) <= min(k, heaviest, rules.MAX_DEPTH) and totals[-1] < ceiling:
-            level = enumeration.level_shape(k, space.redundancy, len(totals), heaviest)
-            totals.append(totals[-1] + level[-1])
+            size = len(totals)
+            split = information_sets.split_of(k, space.redundancy, size, heaviest - size)
+            calls = 80_000 + 20_000 * split.windows + 4_000 * k * max(0, split.tail - 1)
+            totals.append(totals[-1] + calls + STEP * split.steps)
 
         def depths(count: int, load: int) -> list[int]:
             depth, deeper = divmod(max(0, load + 1 - count), count)

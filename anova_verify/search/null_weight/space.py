@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.core.linear import Indices, echelon, masks
-from anova_verify.checker.replay.null_weight import elimination_cost
+from anova_verify.checker.core.linear import Indices
+from anova_verify.checker.replay.null_weight import is_automorphism
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.model.bits import Bits
 from anova_verify.runtime.run import tick
@@ -22,7 +22,9 @@ class Space:
         self.matrix, self.generator = matrix, generator
         self.length = matrix.shape[1]
         self.random = np.random.default_rng(0)
-        self.elimination_cost = elimination_cost(*matrix.shape)
+        rows, length = matrix.shape
+        additions = rows * min(rows, length) * (60 + length // 30)
+        self.elimination_cost = 100_000 + additions + (100 + 3 * rows) * length
         self.code = self.random_code()
         self.dimension, self.redundancy = self.code.parity.shape
 
@@ -50,10 +52,8 @@ class Space:
             tick("looking for a symmetry")
             moved = sample[shift]
             checks = np.bitwise_xor.reduce(code.parity[moved[code.information]])
-            if (checks == moved[code.rest]).all():
-                before, after = masks(self.matrix), masks(self.matrix[:, shift])
-                if echelon(before, tick) == echelon(after, tick):
-                    return shift
+            if (checks == moved[code.rest]).all() and is_automorphism(self.matrix, shift, tick):
+                return shift
         return None
 
 

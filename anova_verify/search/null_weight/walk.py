@@ -3,14 +3,13 @@
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, Words
-from anova_verify.algebra.intrinsics import popcount
-from anova_verify.algebra.jit import kernel
+from anova_verify.checker.replay.compiled import Kernel, popcount
 
 # Sparse rows can all agree on the window. A round compares each sum with at most this many.
 CHAIN = 8
 
 
-@kernel
+@Kernel
 def walk(
     rows: Words, information: Indices, rest: Indices, below: int, rounds: int, seed: int
 ) -> Indices:

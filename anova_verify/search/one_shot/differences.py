@@ -13,7 +13,7 @@ from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
-from anova_verify.search.null_weight import light_vectors
+from anova_verify.search.null_weight.hunt import light_vectors
 from anova_verify.search.one_shot.sets import identification
 
 MAX_MONOMIALS = 2**20
