@@ -1,7 +1,0 @@
-"""The former name of `Observations`."""
-
-from anova_verify.search.fit.observations import Observations
-
-
-class Table(Observations):
-    offer = Observations.consider
