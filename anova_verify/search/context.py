@@ -16,7 +16,7 @@ from anova_verify.search.ledger import Ledger
 from anova_verify.search.work import Work
 
 Q = TypeVar("Q", bound=Question)
-Search = Callable[[Q, "Context"], object]
+Search = Callable[[Q, "Context"], None]
 
 
 class _Done(Exception):
@@ -66,7 +66,7 @@ class Context:
         """Have the search settle the question, or raise."""
         try:
             if not self.settled:
-                self.old(search(self._ledger.question, self))
+                search(self._ledger.question, self)
                 raise GaveUp("the search ended with the question open")
         except _Done as done:
             if done.context is not self:
@@ -113,20 +113,6 @@ class Context:
         ledger = checked_proofs(question, search, self.work, target)
         self._ledger.rely_on(ledger)
         return ledger
-
-    def old(self, findings: Any) -> None:
-        """Submit what a search yields, if it is still a generator."""
-        findings = iter(findings or ())
-        finding = next(findings, None)
-        while finding:
-            try:
-                self.submit(finding.side, finding.proof, finding.bound)
-            except SolverError as error:
-                if not hasattr(error.__cause__, "support"):
-                    raise
-                finding = findings.throw(error.__cause__)
-            else:
-                finding = next(findings, None)
 
 
 def checked_proofs(question: Q, search: Search[Q], work: Work, target: int | None = None) -> Ledger:
