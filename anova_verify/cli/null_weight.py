@@ -60,7 +60,7 @@ def command(
             from anova_verify.search.null_weight.search import null_weight, sizes
 
             matrix = as_matrix(read_matrix(Source(file, header, transpose), generator), str(file))
-            extra = sizes(matrix, bool(generator))
+            extra: dict[str, object] = {**sizes(matrix, bool(generator))}
             answer = null_weight(matrix, bool(generator), method, at_least)
             if at_least is not None:
                 if answer.status == "impossible" or (answer.lower or 0) >= at_least:

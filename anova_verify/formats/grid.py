@@ -1,16 +1,22 @@
 """Any file as a table of cells, with the names of its columns and the labels of its rows."""
 
-from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import VARIABLE, Indices, variable_columns
+from anova_verify.algebra.arrays import Indices, variable_columns
+from anova_verify.formats.header import find_header, set_aside, trimmed
 from anova_verify.formats.source import Source, named
-from anova_verify.formats.text import IsData, Line, Text, cells_of, separator_of, whole_number
+from anova_verify.formats.text import (
+    IsData,
+    Line,
+    Text,
+    cells_of,
+    separator_of,
+    whole_number,
+)
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, brief, within
 from anova_verify.runtime.run import tick
@@ -19,8 +25,6 @@ Codes = NDArray[np.unsignedinteger]
 
 BLANK, _BAD = 2, 3
 _BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1, "": BLANK}
-# The lines that decide the separator and the header.
-_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,7 @@ class Grid:
 
     def row(self, i: int) -> list[str]:
         """Without the empty cells at its end."""
-        cells = [self.words[code] for code in self.codes[i].tolist()]
-        while cells and not cells[-1]:
-            cells.pop()
-        return cells
+        return trimmed([self.words[code] for code in self.codes[i].tolist()])
 
     def column(self, j: int) -> list[str]:
         return [self.words[code] for code in self.codes[:, j].tolist()]
@@ -123,7 +124,7 @@ class Grid:
                         place = f"digit {len(run) - len(rest) + 1} of {brief(run)}"
                         raise self.error(f"{place} must be 0 or 1, not {rest[0]!r}", i)
                 digits = "".join([run.ljust(length, str(BLANK)) for run in runs]).encode()
-                block = (np.frombuffer(digits, np.uint8) & 3).reshape(-1, length)
+                block = (np.frombuffer(digits, np.uint8) - np.uint8(48)).reshape(-1, length)
             blocks.append(block)
             places += [j] * block.shape[1]
         names = [self.names[j] for j in places] if self.names else []
@@ -140,6 +141,7 @@ class Grid:
         grid = self.joined()
         if not grid.labels and grid.width and grid.wordy(0):
             grid = replace(grid.take(range(1, grid.width)), labels=grid.column(0))
+        grid = grid.without_notes()
         self.source.notes.append("transposed")
         turned = replace(grid, codes=grid.codes.T, lines=grid.columns, columns=grid.lines)
         return replace(turned, names=grid.labels, labels=grid.names, transposed=True)
@@ -175,12 +177,6 @@ def is_run(word: str) -> bool:
     return len(word) > 1 and word.isdigit()
 
 
-def counts(cells: Sequence[str]) -> bool:
-    """Whether the cells are 0, 1, 2, … or 1, 2, 3, …"""
-    start = whole_number(cells[0]) if cells else None
-    return start in (0, 1) and all(whole_number(c) == i for i, c in enumerate(cells, start or 0))
-
-
 def _bit(word: str) -> int:
     value = None if word.isdigit() else whole_number(word)
     return value if value in (0, 1) else _BIT_WORDS.get(word.lower(), _BAD)
@@ -190,8 +186,8 @@ def read_grid(text: Text, bits: bool = False) -> Grid:
     """In a table of `bits`, a first row 0, 1, 2, … can only be a header."""
     source = text.source
     separator = next((s for s in map(separator_of, text.lines[:2]) if s != " "), " ")
-    header, names = _header(text, separator, bits)
-    _set_aside(text, header, len(names))
+    header, names = find_header(text, separator, bits)
+    set_aside(text, header, len(names))
     words, codes = _encode(text.lines, separator)
     if len(names) > codes.shape[1]:
         codes = np.pad(codes, ((0, 0), (0, len(names) - codes.shape[1])), constant_values=BLANK)
@@ -214,80 +210,6 @@ def read_grid(text: Text, bits: bool = False) -> Grid:
     return grid.take(range(start, stop)) if stop - start < grid.width else grid
 
 
-def _header(text: Text, separator: str, bits: bool) -> tuple[Line | None, list[str]]:
-    """The line that names the columns, and its names. It leaves the titles or the data."""
-    source = text.source
-    if source.header is False:
-        return None, []
-    rows = [
-        cells_of(line, separator if separator in line else None) for line in text.lines[:_SAMPLE]
-    ]
-    for line in _candidates(text):
-        bare = line.text.lstrip("#%") if line in text.comments else line.text
-        names = cells_of(bare)
-        variables = sum(bool(VARIABLE.fullmatch(name)) for name in names)
-        names = [""] * _lacks_corner(bare, names, rows) + names
-        width = max(map(len, rows), default=len(names))
-        alike = separator_of(bare) == separator or width == 1
-        fits = alike and len(names) >= width and not any(names[width:])
-        if 2 * variables >= sum(map(bool, names)) > 0 or (fits and any(names)):
-            return line, names
-    if not rows:
-        return None, []
-    line, names = Line(text.numbers[0], text.lines[0]), rows[0]
-    names = [""] * _lacks_corner(line.text, names, rows[1:]) + names
-    filled = list(compress(names, names))
-    corner = len(rows) > 1 and any(not a and b for a, b in zip(names[:1], rows[1], strict=False))
-    if source.header or (counts(filled) and (corner or (bits and len(filled) > 2))):
-        del text.numbers[0], text.lines[0]
-        if len(filled) < len(list(compress(rows[-1], rows[-1]))) - 1:
-            return line, []
-        return line, names
-    if counts(filled) and len(filled) > 1 and source.header is None and not text.bracketed:
-        source.notes.append(f"line {line.number} is data (if it is a header, give --header)")
-    return None, []
-
-
-def _candidates(text: Text) -> list[Line]:
-    """Titles that name variables, the last title, and a comment such as `numpy.savetxt` writes."""
-    above = [line for line in text.comments if text.numbers and line.number < text.numbers[0]]
-    comments = [c for c in above[-1:] if not any(map(text.is_data, cells_of(c.text.lstrip("#%"))))]
-    naming = [t for t in text.titles if any(map(VARIABLE.fullmatch, cells_of(t.text)))]
-    return naming[::-1] + sorted(text.titles[-1:] + comments, key=lambda line: line in comments)
-
-
-def _lacks_corner(line: str, names: list[str], rows: list[list[str]]) -> bool:
-    """R and pandas may print no name above the column that counts the rows."""
-    wider = all(len(row) == len(names) + 1 for row in rows)
-    return wider and line.startswith(("  ", '"')) and counts([row[0] for row in rows])
-
-
-def _set_aside(text: Text, header: Line | None, width: int) -> None:
-    """Note each line that is no data. Under a header, `#4,1,0` is a row and no comment."""
-    notes = text.source.notes
-    notes += [f"line {t.number} is a title, {brief(t.text)}" for t in text.titles if t != header]
-    comments = []
-    for line in text.comments:
-        cells = cells_of(line.text)
-        row = len(cells) == width and len(cells[0]) > 1 and not cells[0].startswith("# ")
-        if header and line.number > header.number and row and any(map(text.is_data, cells)):
-            place = bisect(text.numbers, line.number)
-            text.numbers.insert(place, line.number)
-            text.lines.insert(place, line.text)
-        elif line != header:
-            comments.append(line.number)
-    if comments:
-        notes.append(f"comments on {named('line', comments)}")
-    if header:
-        again = [line == header.text for line in text.lines]
-        # A header of numbers may well equal a row.
-        if any(again) and header in text.titles:
-            notes.append(f"the header again on {named('line', [*compress(text.numbers, again)])}")
-            text.numbers = [n for n, same in zip(text.numbers, again, strict=True) if not same]
-            text.lines = [line for line in text.lines if line != header.text]
-        notes.append(f"line {header.number} is the header")
-
-
 def _encode(lines: list[str], separator: str) -> tuple[list[str], Codes]:
     """The bits that start every line are taken in bulk. Each distinct rest is parsed once."""
     lead = _leading_bits(lines, separator)
@@ -295,7 +217,7 @@ def _encode(lines: list[str], separator: str) -> tuple[list[str], Codes]:
     rests: dict[str, int] = {}
     rest_of_line = [rests.setdefault(line[start:], len(rests)) for line in lines]
     words = {"0": 0, "1": 1, "": BLANK}
-    rows = []
+    rows: list[list[int]] = []
     for rest in rests:
         if rows and not len(rows) % 2**12:
             tick("reading")

@@ -9,7 +9,7 @@ import numpy as np
 
 from anova_verify.formats.grid import is_run, read_grid
 from anova_verify.formats.source import Source
-from anova_verify.formats.text import Text, read_text, whole_number, words_of
+from anova_verify.formats.text import HEAD, Text, read_text, whole_number, words_of
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import brief, within
 
@@ -40,7 +40,7 @@ def _from_text(source: Source, generator: bool | None) -> Any:
     text = read_text(source)
     # A comment on a binary code may well speak of larger fields.
     declaring = [c for c in text.comments if re.search("field:|generator", c.text, re.IGNORECASE)]
-    assignment = re.search(r"^[ \t]*G[ \t]*:?=", source.text[:10_000], re.MULTILINE)
+    assignment = re.search(r"^[ \t]*G[ \t]*:?=", source.text[:HEAD], re.MULTILINE)
     remarks: list[tuple[int | None, str]] = [*text.titles, *declaring]
     _check_remarks(source, remarks + [(None, "G =")] * bool(assignment), generator)
     banners = [c.text for c in text.comments if "%%matrixmarket" in c.text.lower()]

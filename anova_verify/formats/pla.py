@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from anova_verify.formats.source import Source
-from anova_verify.formats.text import looks_like_value, read_text, words_of
+from anova_verify.formats.text import HEAD, looks_like_value, read_text, words_of
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import brief, within
 from anova_verify.runtime.run import tick
@@ -15,7 +15,7 @@ _PLACES: dict[str, int | slice] = {"0": 0, "1": 1, "-": slice(None)}
 
 
 def is_pla(source: Source) -> bool:
-    return bool(re.search(r'(?im)^[ \t"]*\.i\b', source.text[:100_000]))
+    return bool(re.search(r'(?im)^[ \t"]*\.i\b', source.text[:HEAD]))
 
 
 def read_pla(source: Source) -> Bits:
@@ -57,4 +57,4 @@ def read_pla(source: Source) -> Bits:
         raise source.error(
             "in a PLA of type fr, each point needs exactly one value for each output"
         )
-    return on.reshape(outputs, -1)
+    return np.reshape(on, (outputs, -1))

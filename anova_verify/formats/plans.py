@@ -96,11 +96,13 @@ def read_sheet(source: Source, d: int) -> Sheet:
         grid.ignore([j for j in others if j not in variables])
     points = grid.take(variables) if variables else without_ids(grid.take(others), d).joined()
     bits = points.bits()
+    if points.names and not variables:
+        source.notes.append(f"x0, x1, … are the {named('column', [*dict.fromkeys(points.names)])}")
     if points.width != d:
         raise grid.error(f"the row has {points.width} bits beside the answer, but d is {d}", 0)
     answers = replace(grid.take([answer]), names=["the answer"]).bits(blank=True)[:, 0]
-    where = grid.name(answer) if grid.names or grid.transposed else f"column {answer + 1}"
-    source.report(f"{many(len(bits), 'row')} of {many(d, 'variable')}; the answer is {where}")
+    where = f"column {grid.names[answer] if grid.names else answer + 1}"
+    source.report(f"{many(len(bits), 'row')} of {many(d, 'variable')}; the answer is in {where}")
     return Sheet(source, bits, answers, grid.lines)
 
 

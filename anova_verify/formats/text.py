@@ -13,6 +13,9 @@ from anova_verify.formats.source import Source
 
 IsData = Callable[[str], object]
 
+# The characters at the top of a file in which it may say what it is.
+HEAD = 100_000
+
 _SEPARATORS = ";,\t|"
 _BLANK = _SEPARATORS + ' "\xa0\f'
 # A spreadsheet's error value, such as #N/A or #REF!, is a bad cell and no comment.
@@ -64,7 +67,7 @@ def separator_of(line: str) -> str:
     line = re.sub('"[^"]*"', "x", line)
     inner = line.strip(_BLANK)
     if not any(mark in inner for mark in _SEPARATORS + " "):
-        inner = line.strip()
+        inner = line.strip(" ")
     mark = max(_SEPARATORS, key=inner.count)
     return mark if mark in inner else " "
 
@@ -97,9 +100,10 @@ def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
 def _content(source: Source, is_data: IsData) -> Text:
     """The lines that hold more than separators, rules and comments."""
     whole = source.text
-    if "[,1]" in whole:
-        # R prints a matrix with the labels [,1] and [1,].
-        whole = re.sub(r"\[(\d+),\]", r"\1", re.sub(r"\[,(\d+)\]", r"V\1", whole))
+    # R prints a matrix with the labels [,1] and [1,].
+    if "[,1]" in whole[:HEAD]:
+        whole = re.sub(r"(?m)^ *\[(\d+),\]", r'"\1"', whole)
+        whole = re.sub(r"(?m)(?:^ +)?\[,(\d+)\]", r'"V\1"', whole)
     lines = whole.split("\n")
     if '"' in whole:
         _join_quoted(source, lines)
@@ -133,17 +137,17 @@ def _join_quoted(source: Source, lines: list[str]) -> None:
 def _split_titles(text: Text) -> None:
     """Titles are the lines of words at the top, but for those that resemble the row below."""
     lines, is_data = text.lines, text.is_data
-    first = next((i for i, line in enumerate(lines) if not _is_prose(line, is_data)), len(lines))
+    first = next((i for i, line in enumerate(lines) if not is_prose(line, is_data)), len(lines))
     while first and _resembles(lines[first - 1], lines[min(first, len(lines) - 1)], is_data):
         first -= 1
     text.titles += map(Line, text.numbers[:first], lines[:first])
     del text.numbers[:first], lines[:first]
 
 
-def _is_prose(line: str, is_data: IsData) -> bool:
+def is_prose(line: str, is_data: IsData) -> bool:
     """Whether no cell is data, or else the line starts with a name and has more names than data."""
     # As in Magma's "[7, 4, 3] Linear Code over GF(2)".
-    if re.match(r"\s*\[[\d, ]+\][^\[\]]*\bcode\b", line, re.IGNORECASE):
+    if re.match(r"\s*\[[\d,\s]+\][^\[\]]*\bcode\b", line, re.IGNORECASE):
         return True
     words = words_of(line)
     if not words or OPENING.match(line) or (is_data(words[0]) and not words[0][0].isalpha()):

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from anova_verify.algebra.arrays import pack, unpack
-from anova_verify.formats.grid import BLANK, Grid, counts, is_run, read_grid
+from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid
+from anova_verify.formats.header import counts
 from anova_verify.formats.pla import is_pla, read_pla
 from anova_verify.formats.plans import answer_column, answer_columns, without_ids
 from anova_verify.formats.source import Source, named
@@ -146,9 +147,9 @@ def _value_cells(grid: Grid, layout: Layout | None) -> Grid:
             source.notes.append(f"the inputs are {grid.name(0)}")
             order = np.argsort(np.array(inputs))
         return replace(grid, codes=grid.codes[order], lines=grid.lines[order]).take([answer])
-    if rows > 2 and counts(grid.column(0)):
+    if rows > 2 and (counts(grid.column(0)) or counts(grid.column(-1))):
         raise source.error(
-            "the first column counts the rows. Give --answer with the column of the values, "
+            "a column counts the rows. Give --answer with the column of the values, "
             "or --layout values if every cell is one"
         )
     if rows == 2 and counts(grid.row(0)) and grid.width > 2 and source.header is None:
@@ -156,7 +157,7 @@ def _value_cells(grid: Grid, layout: Layout | None) -> Grid:
             "give --header if this line lists the inputs, or --no-header if it holds values",
             grid.lines[0],
         )
-    if grid.names and rows > 1 and not grid.labels and not counts(grid.names):
+    if grid.names and rows > grid.width and not grid.labels and not counts(grid.names):
         raise grid.error("give --answer COLUMN for one column, or --layout values for every cell")
     return grid
 

@@ -23,7 +23,11 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "plan.csv")
         case = f"d = 64, sparsity 15, {len(points):,} rows"
-        yield Row(f"write the plan: {case}", best_of(partial(write_plan, path, points), repeat=1))
+        yield Row(
+            f"write the plan: {case}",
+            best_of(partial(write_plan, path, points), repeat=1),
+            cold=True,
+        )
         header, *lines = "".join(plan_text(points)).splitlines()
         path.write_text("\n".join([header, *map("{}{}".format, lines, f(points))]))
 
@@ -31,8 +35,11 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
             if learn_sheet(read_sheet(Source(path), 64), family, 0).polynomial != f:
                 raise RuntimeError("learned the wrong polynomial")
 
-        yield Row(f"read and learn: {case}", best_of(learn, repeat=1))
-    yield Row(f"identifies: {case}", best_of(partial(av.identifies, family, points), repeat=1))
+        read = best_of(lambda: read_sheet(Source(path), 64), repeat=2)
+        peer = best_of(partial(np.loadtxt, path, np.uint8, delimiter=",", skiprows=1), repeat=2)
+        yield Row(f"read: {case}", read, "numpy.loadtxt", peer, seconds_target=1)
+        yield Row(f"read and learn: {case}", best_of(learn, repeat=2))
+    yield Row(f"identifies: {case}", best_of(partial(av.identifies, family, points), repeat=2))
     yield _fit("degree 2 at d = 64", av.Family(64, degree=2), 100_000, 0, seed)
     yield _fit("degree 2 at d = 10", av.Family(10, degree=2), 300, 10, seed)
     yield _fit("degree 3, 4 terms at d = 20", av.Family(20, degree=3, sparsity=4), 200, 0, seed)
