@@ -22,6 +22,8 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
         *[(10**7, 3, 10)] * long,
     ]:
         yield from _lattice(random, n, d, resolution)
+    for n, d in [(10**4, 10), (10**6, 10)]:
+        yield _chosen_cells(random, n, d)
 
 
 def _learn_real(random: np.random.Generator, d: int, order: int, resolution: int) -> Iterator[Row]:
@@ -47,10 +49,18 @@ def _learn_real(random: np.random.Generator, d: int, order: int, resolution: int
     )
 
 
+def _chosen_cells(random: np.random.Generator, n: int, d: int) -> Row:
+    X = random.random((n + 10**4, d))
+    y = np.sin(6 * X[:, 0]) + X[:, 1] * X[:, 2] + random.normal(0, 0.1, len(X))
+    fit = partial(av.LatticeRegressor().fit, X[:n], y[:n])
+    note = f"held-out R² {fit().score(X[n:], y[n:]):.3f}"
+    return Row(f"LatticeRegressor.fit, {n:,} points, d = {d}, defaults", best_of(fit), note=note)
+
+
 def _lattice(random: np.random.Generator, n: int, d: int, resolution: int) -> Iterator[Row]:
     X, y = random.random((n, d)), random.normal(size=n)
     case = f"LatticeRegressor.fit, {n:,} points, d = {d}, resolution {resolution}"
-    fit = partial(av.LatticeRegressor(resolution).fit, X, y)
+    fit = partial(av.LatticeRegressor(resolution, domain=(0, 1)).fit, X, y)
     predicted, seconds = fit().predict(X[:1000]), best_of(fit, repeat=7)
 
     def scipy() -> np.ndarray:

@@ -3,6 +3,7 @@
 import statistics
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
@@ -26,13 +27,13 @@ def thirds(points, values, depth):
 
 
 def by_definition(point, X, y, aggregate, max_depth):
-    mean = y.mean()
+    empty = REFERENCE["majority" if aggregate == "majority" else "mean"](y.tolist())
     for depth in range(max_depth):
         if (partition := thirds(X, y, depth)) is None:
             break
         inside = (partition(X) == partition(point[None])).all(axis=1)
         X, y = X[inside], y[inside]
-    return REFERENCE[aggregate](y.tolist()) if len(y) else mean
+    return REFERENCE[aggregate](y.tolist()) if len(y) else empty
 
 
 @pytest.mark.parametrize("aggregate", REFERENCE)
@@ -53,6 +54,14 @@ def test_nested_partitions(n, d, max_depth, aggregate):
     assert both[:, 1] == pytest.approx(
         [2 * by_definition(p, X, y, "mean", max_depth) for p in points]
     )
+
+
+def test_columns_in_another_order_are_refused():
+    table = pd.DataFrame({"a": [0, 1], "b": [1, 0]})
+    model = learn_local(table, [1, 2], lambda *cell: lambda x: x[:, 0], max_depth=1)
+    assert model(table).tolist() == [1, 2]
+    with pytest.raises(InputError, match="names in points"):
+        model(table[["b", "a"]])
 
 
 def test_voronoi_cells_give_the_nearest_neighbour_rule():

@@ -6,18 +6,19 @@ from itertools import combinations, product
 from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from anova_verify import InputError, learn_real
+from anova_verify import InputError, NoFitError, learn_real
 from anova_verify.learners.real.learn import check_order
 
 
-@pytest.fixture(autouse=True, params=["compiled", "interpreted"])
+@pytest.fixture(autouse=True, params=[-1, 400_000], ids=["compiled", "interpreted if small"])
 def tier(request, monkeypatch):
-    if request.param == "compiled":
-        monkeypatch.setattr("anova_verify.algebra.jit.INTERPRETED_STEPS", -1)
-    else:
-        monkeypatch.setattr("anova_verify.learners.real.query_tree._sum_subsets._steps", 0)
+    monkeypatch.setattr(
+        "anova_verify.checker.replay.compiled.Kernel.sized",
+        lambda kernel, steps: kernel.plain if steps <= request.param else kernel.compiled,
+    )
 
 
 class Recorded:
@@ -44,7 +45,7 @@ def lattice(d, s):
 
 def test_fifty_variables():
     oracle = Recorded(smooth)
-    model = learn_real(oracle, d=50, order=2, resolution=8)
+    model = learn_real(oracle, d=50, order=2, resolution=8, probes=0)
     asked = np.rint(oracle.points * 8).astype(np.uint8)
     assert model.queries == len(asked) == len({row.tobytes() for row in asked}) == 78_801
     assert np.count_nonzero(asked, axis=1).max() == 2
@@ -59,7 +60,7 @@ def test_fifty_variables():
 def test_any_function_gives_the_right_side_of_lemma_5(d, k, s):
     table = np.random.default_rng([d, k, s]).integers(-99, 99, (s + 1,) * d)
     oracle = Recorded(lambda x: table[tuple(np.rint(x * s).astype(int).T)])
-    model, grid = learn_real(oracle, d, k, s, batch_size=5), lattice(d, s)
+    model, grid = learn_real(oracle, d, k, s, batch_size=5, probes=0), lattice(d, s)
     assert sorted(map(tuple, oracle.points * s)) == [
         tuple(point) for point in grid if np.count_nonzero(point) <= k
     ]
@@ -92,7 +93,7 @@ def test_a_large_offset_is_not_multiplied_by_the_weights():
 def test_box_and_anchor(anchor, extra):
     domain = np.array([(0, 1), (-3, 7), (-20, -10)])
     oracle = Recorded(lambda x: x[:, 0] * x[:, 1] + np.cos(x[:, 1] * x[:, 2]))
-    model = learn_real(oracle, 3, 2, 10, domain=domain, anchor=anchor)
+    model = learn_real(oracle, 3, 2, 10, domain=domain, anchor=anchor, probes=0)
     a, b, c = [10 + (i < extra) for i in range(3)]
     assert model.queries == len(oracle.points) == 1 + a + b + c + a * b + a * c + b * c
     assert (oracle.points != model.anchor).sum(axis=1).max() == 2
@@ -120,7 +121,57 @@ def test_the_error_bound_is_attained():
     points = np.random.default_rng(0).random((2000, 2)) * [3, 4]
     assert model.error_bound(5) == 6.25
     assert 5.8 < abs(model(points) - points @ [3, 4]).max() <= 6.25
-    assert learn_real(smooth, 4, 1, 8).error_bound(Fraction(2)) == 2 * 4**0.5 / 16
+    assert learn_real(smooth, 4, 2, 8, probes=0).error_bound(Fraction(2)) == 2 * 4**0.5 / 16
+
+
+def test_a_wrong_order_shows_and_gets_no_bound():
+    oracle = Recorded(lambda x: x.prod(axis=1))
+    model = learn_real(oracle, 3, 2, 8)
+    assert (model.queries, model.checks, len(oracle.points)) == (217, 64, 217 + 64)
+    assert model.error == model.lattice_error == 1
+    assert "error=1," in repr(model)
+    with pytest.raises(NoFitError, match="order above 2"):
+        model.error_bound(3**0.5)
+    assert "not measured" in repr(learn_real(oracle, 3, 2, 8, probes=0))
+
+
+@pytest.mark.parametrize("s", [1, 3])
+def test_terms_that_cancel_at_the_far_corner_show(s):
+    oracle = Recorded(lambda x: x[:, :3].prod(axis=1) - x[:, 3:6].prod(axis=1))
+    assert learn_real(oracle, 9, 2, s).lattice_error > 0.2
+    assert s > 1 or set(oracle.points.flat) == {0, 1}
+
+
+def test_an_error_between_lattice_points_shows():
+    model = learn_real(lambda x: np.sin(8 * np.pi * x[:, 0]), 2, 1, 8)
+    assert model.lattice_error < 1e-12 and 0.9 < model.error <= model.error_bound(8 * np.pi)
+    with pytest.raises(NoFitError, match="Lipschitz constant is above 1"):
+        model.error_bound(1)
+
+
+def test_an_oracle_that_rounds_inside_keeps_its_bound():
+    model = learn_real(lambda x: smooth(x).astype(np.float32).astype(float), 4, 2, 8)
+    assert model.error_bound(16) == 2
+
+
+@pytest.mark.parametrize("anchor", [0.1, 0.03, 0.07])
+def test_a_float32_anchor_is_its_level(anchor):
+    model = learn_real(smooth, 2, 1, 10, domain=(0, 0.1), anchor=np.float32(anchor))
+    assert model.queries == 21
+    assert model.anchor == pytest.approx(anchor, rel=1e-15)
+
+
+def test_names_in_another_order_are_refused():
+    domain = pd.DataFrame([(0, 1), (0, 2)], index=["a", "b"])
+    for names, box in [(["a", "b"], domain), (["x0", "x1"], domain.to_numpy())]:
+        model = learn_real(lambda x: x @ [1, 10], 2, 1, 2, domain=box)
+        table = pd.DataFrame([[1, 2]], columns=names)
+        assert model(table)[0] == model(table.iloc[0]) == 21
+        for points in (table[names[::-1]], table[names[::-1]].iloc[0]):
+            with pytest.raises(InputError, match="names in points"):
+                model(points)
+    with pytest.raises(InputError, match="names in anchor"):
+        learn_real(smooth, 2, 1, 2, domain=domain, anchor=pd.Series({"b": 0, "a": 1}))
 
 
 def test_repeats_and_noise_gain():
@@ -131,10 +182,12 @@ def test_repeats_and_noise_gain():
 
     oracle = Recorded(noise)
     model = learn_real(oracle, 4, 1, 2, repeats=[18, 4], batch_size=7)
-    assert model.queries == len(oracle.points) == 18 + 4 * 8
+    assert model.queries == len(oracle.points) - model.checks == 18 + 4 * 8
     assert max(map(len, oracle.batches)) == 7
     assert model.noise_gain == pytest.approx((9 / 18 + 4 / 4) ** 0.5)
-    corners = [learn_real(noise, 4, 1, 2, repeats=[18, 4])(np.ones(4)) for _ in range(400)]
+    corners = [
+        learn_real(noise, 4, 1, 2, repeats=[18, 4], probes=0)(np.ones(4)) for _ in range(400)
+    ]
     assert np.std(corners) == pytest.approx(model.noise_gain, rel=0.12)
     assert learn_real(smooth, 3, 2, 2, repeats=3)([1, 1, 1]) == pytest.approx(
         smooth(np.ones((1, 3)))
@@ -205,6 +258,9 @@ def test_an_oracle_may_change_its_argument_and_the_model_pickles():
         ({"anchor": [0, 0]}, "one number or 3"),
         ({"repeats": 0}, "repeats must be from 1"),
         ({"repeats": [1, 2]}, "one integer or 3"),
+        ({"probes": -1}, "probes must be from 0"),
+        ({"domain": np.array([0, 9], "M8[D]")}, "dates"),
+        ({"oracle": lambda x: np.full(len(x), "NaT", "m8[s]")}, "dates"),
         ({"oracle": 3}, "must be a function"),
         ({"oracle": lambda x: x.sum()}, "one number for each row"),
         ({"oracle": lambda x: np.where(x[:, 1] == 1, np.nan, 0)}, r"nan at \[0. 1. 0.\]"),

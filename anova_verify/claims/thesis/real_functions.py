@@ -35,7 +35,7 @@ def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Real
         asked.append(np.rint(points * s).astype(np.int64))
         return f(asked[-1])
 
-    model = av.learn_real(oracle, d, k, s)
+    model = av.learn_real(oracle, d, k, s, probes=0)
     agree(asked=sum(map(len, asked)), learner=model.queries, formula=lattice_queries(d, k, s))
     return model(at)
 

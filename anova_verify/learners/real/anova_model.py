@@ -9,10 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.algebra.real_bounds import nearest_point_bound, reconstruction_weights
-from anova_verify.learners.real.arrays import Integers, Reals, finite, rows, steps
+from anova_verify.learners.real.inputs import (
+    Integers,
+    Names,
+    Reals,
+    check_names,
+    column_names,
+    reals,
+    rows,
+    steps,
+)
 from anova_verify.learners.real.query_tree import QueryTree
 from anova_verify.model.bits import Monomial, ball_size, monomial
-from anova_verify.model.errors import InputError
+from anova_verify.model.errors import InputError, NoFitError
 
 
 class AnchoredLattice:
@@ -28,7 +37,12 @@ class AnchoredLattice:
         # An anchor such as 0.3 means the level 3 × 0.1, though the floats differ.
         rounding = 2 * np.spacing(np.maximum(abs(low), abs(high)))
         variables, closest = np.arange(len(low)), self.nearest(anchor)
-        on_level = abs(self.levels[variables, closest] - anchor) <= rounding
+        level = self.levels[variables, closest]
+        # So does the float32 0.3, where that precision can tell the levels apart.
+        with np.errstate(over="ignore"):
+            single = (level.astype(np.float32) == anchor) & (abs(level - anchor) < self.step / 1000)
+        anchor = np.where(single, level, anchor)
+        on_level = abs(level - anchor) <= rounding
         self.levels[variables[on_level], closest[on_level]] = anchor[on_level]
         self.anchor = anchor
         moved = self.levels != anchor[:, None]
@@ -41,12 +55,30 @@ class AnchoredLattice:
         low, high = self.levels[:, 0], self.levels[:, -1]
         return np.asarray(np.rint((np.clip(points, low, high) - low) / self.step), np.int64)
 
+    def probes(self, count: int, random: np.random.Generator) -> Reals:
+        """Lattice points at which terms of high order show: the farthest corner, then random ones.
+
+        A component is 0 where one of its variables is at the anchor, so most coordinates move.
+        Later points leave up to half in place, or terms could cancel at every probe.
+        """
+        shape = count, len(self.anchor)
+        first = np.cumsum(self.counts) - self.counts
+        points = self.targets[first + random.integers(self.counts, size=shape)]
+        low, high = self.levels[:, 0], self.levels[:, -1]
+        points[0] = np.where(self.anchor - low > high - self.anchor, low, high)
+        stays = random.random(shape) < np.linspace(0, 0.5, count)[:, None]
+        return np.where(stays, self.anchor, points)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AnovaModel:
     """A function of order at most `order`, known on a lattice. Call it on an (n, d) array.
 
     It predicts the value at the nearest lattice point, also for a point outside the domain.
+
+    `queries` counts the answers that it was built from, and `checks` the probes asked after them.
+    `error` is its largest miss at a probe, and `lattice_error` that at a probe on the lattice,
+    which is only rounding if the order is right and the answers exact. Both are None unprobed.
     """
 
     _lattice: AnchoredLattice
@@ -55,6 +87,11 @@ class AnovaModel:
     repeats: tuple[int, ...]
     queries: int
     largest_answer: float
+    _names: Names
+    checks: int = 0
+    error: float | None = None
+    lattice_error: float | None = None
+    _rounding: float = 0
 
     @property
     def d(self) -> int:
@@ -88,7 +125,8 @@ class AnovaModel:
 
     def __call__(self, points: ArrayLike) -> Reals:
         """One prediction for each row; for a single point of d coordinates, one number."""
-        array = finite("points", points)
+        array = reals("points", points)
+        check_names("points", column_names(points), self._names)
         if array.shape == (self.d,):
             return self(array[None])[0]  # type: ignore[no-any-return]
         array = rows("points", array, self.d)
@@ -105,9 +143,25 @@ class AnovaModel:
         """Proposition 6: the largest error in the domain, for exact answers and the right order.
 
         `lipschitz` is the function's constant in the 2-norm. The bound is that times half the
-        diagonal of a cell, which on the unit cube is M√d / 2s.
+        diagonal of a cell, which on the unit cube is M√d / 2s. If the probes contradict the bound
+        or what it assumes, there is none to give, and this raises `NoFitError`.
         """
-        return nearest_point_bound(1, 1, lipschitz=lipschitz) * math.hypot(*self._lattice.step)
+        bound = nearest_point_bound(1, 1, lipschitz=lipschitz) * math.hypot(*self._lattice.step)
+        if self.error is None or self.lattice_error is None:
+            return bound
+        # An oracle may be a little less exact than its floats, as a numerical solver is.
+        if self.lattice_error > max(self._rounding, bound / 1000):
+            raise NoFitError(
+                f"no bound holds: the model is off by {self.lattice_error:.3g} at a lattice point, "
+                f"so the function has an order above {self.order} or its answers are noisy"
+            )
+        if self.error > bound + self._rounding:
+            raise NoFitError(
+                f"the bound would be {bound:.3g}, but the model is off by {self.error:.3g} at a "
+                f"probe: the Lipschitz constant is above {lipschitz}, "
+                f"or the order above {self.order}"
+            )
+        return max(bound, self.error)
 
     @property
     def noise_gain(self) -> float:
@@ -121,9 +175,12 @@ class AnovaModel:
         return math.sqrt(max(variance, 1 / min(self.repeats)))
 
     def __repr__(self) -> str:
+        measured = "error not measured"
+        if self.checks:
+            measured = f"error={self.error:.3g}, lattice_error={self.lattice_error:.3g}"
         return (
             f"AnovaModel(d={self.d}, order={self.order}, resolution={self.resolution}, "
-            f"queries={self.queries})"
+            f"queries={self.queries}, checks={self.checks}, {measured})"
         )
 
 

@@ -6,8 +6,8 @@ Time and memory are linear in the samples, however many cells the partition has.
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.jit import Tiered
-from anova_verify.learners.real.arrays import Integers
+from anova_verify.checker.replay.compiled import Kernel
+from anova_verify.learners.real.inputs import Integers
 
 Slots = NDArray[np.int32]
 
@@ -70,7 +70,7 @@ def _look_up(labels: Integers, slots: Slots, known: Integers, add: bool) -> tupl
         return numbers, _probe.sized(10 * labels.size)(labels, slots, known, numbers, add)
 
 
-@Tiered
+@Kernel
 def _probe(labels: Integers, slots: Slots, known: Integers, numbers: Integers, add: bool) -> int:
     """Probe linearly. With `add`, new labels go into `known` from its start; returns their count.
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from anova_verify.algebra.jit import Tiered
-from anova_verify.learners.real.arrays import Integers, Reals, steps
+from anova_verify.checker.replay.compiled import Kernel
+from anova_verify.learners.real.inputs import Integers, Reals, steps
 
 # Labels are added up as floats, which is exact below this.
 _WORD = 2**53
@@ -32,6 +32,12 @@ class Grid:
             stride *= count
         self._axes = np.array([low, high, step, counts - 1, strides])
 
+    @property
+    def edges(self) -> list[Reals]:
+        """For each axis, the edges between its cells."""
+        sides = zip(self.low, self.high, self.counts, strict=True)
+        return [np.linspace(low, high, count + 1)[1:-1] for low, high, count in sides]
+
     def __call__(self, points: Reals) -> Integers:
         return self.locate(points, strict=False)[0]
 
@@ -43,7 +49,7 @@ class Grid:
             return labels, label(points, self._axes, self._words, labels, strict)
 
 
-@Tiered
+@Kernel
 def _label(points: Reals, axes: Reals, words: Integers, labels: Integers, strict: bool) -> bool:
     n, d = points.shape
     column, total = np.empty(_BLOCK), np.zeros(_BLOCK)

@@ -2,14 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.algebra.real_bounds import lattice_queries, magnitude, reconstruction_weights
 from anova_verify.learners.real.anova_model import AnchoredLattice, AnovaModel
-from anova_verify.learners.real.arrays import Reals, box, finite, reals
+from anova_verify.learners.real.inputs import (
+    Reals,
+    box,
+    check_names,
+    finite,
+    outside,
+    reals,
+    row_names,
+)
 from anova_verify.learners.real.query_tree import QueryTree
 from anova_verify.model.bits import MAX_D
 from anova_verify.model.errors import InputError, brief, integer, within
@@ -31,6 +39,7 @@ def learn_real(
     anchor: ArrayLike | None = None,
     repeats: int | Sequence[int] = 1,
     batch_size: int | None = None,
+    probes: int = 64,
 ) -> AnovaModel:
     """Learn a sum of functions of at most `order` variables each (Lemma 5, Proposition 6).
 
@@ -43,6 +52,8 @@ def learn_real(
     repeats: how often to ask each point, to average out noise. In a list, entry j is for the
         points that differ from the anchor in j coordinates.
     batch_size: the most points in one call of the oracle; by default 8 MB of them.
+    probes: further points to ask, which measure `model.error`. Half are lattice points and half
+        lie anywhere in the box. At resolution 1, as for binary variables, all are on the lattice.
 
     >>> model = learn_real(lambda x: x[:, 0] * x[:, 1] + x[:, 2], d=3, order=2, resolution=4)
     >>> model.queries, model([[0.5, 0.5, 1.0]]).tolist()
@@ -56,8 +67,11 @@ def learn_real(
     within("lattice levels", d * resolution, MAX_POINTS)
     within("points to query", lattice_queries(d, order, resolution), MAX_POINTS)
     size = BATCH_COORDINATES // d if batch_size is None else integer("batch_size", batch_size, 1)
+    probes = integer("probes", probes, 0, MAX_POINTS // d)
     counts = _repeats(repeats, order)
     low, high = box(domain, d)
+    names = row_names(domain) if np.ndim(domain) == 2 else ()
+    check_names("anchor", row_names(anchor), names)
     lattice = AnchoredLattice(low, high, resolution, _anchor(anchor, low, high))
     between = int((lattice.counts > resolution).sum())
     if between:
@@ -71,7 +85,17 @@ def learn_real(
             values[numbers] = _average(oracle, points, count, size)
     largest = float(max(values.max(), -values.min()))
     tree.difference(values)
-    return AnovaModel(lattice, tree, values, counts, int(np.diff(tree.starts) @ counts), largest)
+    queries = int(np.diff(tree.starts) @ counts)
+    model = AnovaModel(lattice, tree, values, counts, queries, largest, names or row_names(anchor))
+    if not probes:
+        return model
+    random = np.random.default_rng(0)
+    off_lattice = probes // 2 if resolution > 1 else 0
+    anywhere = random.uniform(low, high, (off_lattice, d))
+    points = np.vstack([lattice.probes(probes - off_lattice, random), anywhere])
+    errors, rounding = _misses(model, oracle, points, size)
+    error, on_lattice = float(errors.max()), float(errors[: probes - off_lattice].max())
+    return replace(model, checks=probes, error=error, lattice_error=on_lattice, _rounding=rounding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,32 +132,34 @@ def check_order(
     """
     if not (isinstance(model, AnovaModel) and callable(oracle)):
         raise InputError("check_order takes a model from learn_real, then an oracle")
-    d, levels = model.d, model.levels
-    probes = integer("probes", probes, 1, MAX_POINTS // d)
+    probes = integer("probes", probes, 1, MAX_POINTS // model.d)
     magnitude("noise", noise)
     magnitude("tolerance", 0 if tolerance is None else tolerance)
     if noise and tolerance is not None:
         raise InputError("give noise or tolerance, not both: noise only sets the tolerance")
-    # No coordinate stays at the anchor, where every component that involves it would be 0.
-    draws = np.random.default_rng(integer("seed", seed)).random((probes, d))
-    choices = [row[row != start] for row, start in zip(levels, model.anchor, strict=True)]
-    points = np.column_stack(
-        [row[(draw * len(row)).astype(int)] for row, draw in zip(choices, draws.T, strict=True)]
-    )
-    reply = oracle(points.copy())
-    answers = _answers(reply, points)
-    errors = abs(answers - model(points))
+    points = model._lattice.probes(probes, np.random.default_rng(integer("seed", seed)))
+    errors, rounding = _misses(model, oracle, points, probes)
     if tolerance is None:
-        weights = reconstruction_weights(d, model.order)
-        gain = 1 + sum(math.comb(d, j) * abs(weight) for j, weight in enumerate(weights))
-        scale = max(abs(answers).max(), model.largest_answer)
-        single = getattr(reply, "dtype", None) == np.float32
-        rounding = 16 * gain * np.finfo(np.float32 if single else np.float64).eps * scale
         tolerance = float(rounding + 6 * noise * math.hypot(1, model.noise_gain))
     worst = errors.argmax()
     return OrderCheck(
         bool(errors[worst] <= tolerance), points[worst], float(errors[worst]), tolerance
     )
+
+
+def _misses(model: AnovaModel, oracle: Oracle, points: Reals, size: int) -> tuple[Reals, float]:
+    """The model's error at each point, and how much of it the rounding of answers can explain."""
+    answers, precision = np.empty(len(points)), float(np.finfo(np.float64).eps)
+    for start in range(0, len(points), size):
+        batch = points[start : start + size]
+        reply = oracle(batch.copy())
+        answers[start : start + size] = _answers(reply, batch)
+        if np.asarray(reply).dtype == np.float32:
+            precision = float(np.finfo(np.float32).eps)
+    weights = reconstruction_weights(model.d, model.order)
+    gain = 1 + sum(math.comb(model.d, j) * abs(weight) for j, weight in enumerate(weights))
+    scale = max(float(abs(answers).max()), model.largest_answer)
+    return abs(answers - model(points)), 16 * gain * precision * scale
 
 
 def _repeats(repeats: int | Sequence[int], order: int) -> tuple[int, ...]:
@@ -148,12 +174,12 @@ def _anchor(anchor: ArrayLike | None, low: Reals, high: Reals) -> Reals:
     if point.shape not in ((), low.shape):
         raise InputError(f"anchor must be one number or {len(low)}, not of shape {point.shape}")
     point = np.full(len(low), point)
-    if (outside := (point < low) | (point > high)).any():
-        i = outside.argmax()
+    if (beyond := outside(point, low, high, anchor)).any():
+        i = beyond.argmax()
         raise InputError(
             f"anchor is outside the domain: x{i} is {point[i]}, not from {low[i]} to {high[i]}"
         )
-    return point
+    return np.clip(point, low, high)
 
 
 def _points(d: int, order: int, resolution: int, between: int) -> int:

@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from anova_verify.algebra.jit import Tiered
-from anova_verify.learners.real.arrays import Integers, Reals, finite, responses, rows
+from anova_verify.checker.replay.compiled import Kernel
 from anova_verify.learners.real.cell_index import CellIndex, number_cells
+from anova_verify.learners.real.inputs import (
+    Integers,
+    Names,
+    Reals,
+    check_names,
+    column_names,
+    finite,
+    rows,
+)
 from anova_verify.model.errors import InputError, brief, integer
 
 Partition = Callable[[Reals], ArrayLike]
@@ -33,19 +41,25 @@ class LocalModel:
     """A fitted locality-based estimator. Call it on an (n, d) array of points."""
 
     d: int
-    mean: Reals
+    in_empty_cell: Reals
     root: Cells
+    names: Names = ()
 
     def __call__(self, points: ArrayLike) -> Reals:
-        points = rows("points", finite("points", points), self.d)
-        predictions = np.empty((len(points), self.mean.size))
+        if self.names:
+            check_names("points", column_names(points), self.names)
+        return self.predict(rows("points", points, self.d))
+
+    def predict(self, points: Reals) -> Reals:
+        """As a call, for an array that has been checked."""
+        predictions = np.empty((len(points), self.in_empty_cell.size))
         pending: list[tuple[Cells, Integers | slice]] = [(self.root, slice(None))]
         while pending and len(points):
             cells, members = pending.pop()
             labels = _labels(cells.partition, points[members], cells.index.labels.shape[1])
             numbers = cells.index.find(labels)
             found = cells.estimates.take(numbers, axis=0)
-            found[numbers < 0] = self.mean
+            found[numbers < 0] = self.in_empty_cell
             predictions[members] = found
             if cells.refined:
                 places = np.arange(len(points)) if isinstance(members, slice) else members
@@ -54,7 +68,7 @@ class LocalModel:
                     for number, group in _groups(numbers)
                     if number in cells.refined
                 ]
-        return predictions.reshape(len(points), *self.mean.shape)
+        return predictions.reshape(len(points), *self.in_empty_cell.shape)
 
 
 def learn_local(
@@ -70,22 +84,27 @@ def learn_local(
     `split(points, values, depth)` sees the samples in one cell (all of them at depth 0). It
     returns None to stop there, or a partition: a function that gives each point an integer
     label, or a row of them. `aggregate` is "mean", "median", "majority", or a function of a
-    cell's values. A cell without samples predicts the mean of all values.
+    cell's values. A cell without samples predicts the mean of all values, or their "majority".
 
     >>> halve = lambda points, values, depth: lambda x: x[:, 0] // 0.5 ** (depth + 1)
     >>> model = learn_local([[0.1], [0.2], [0.9]], [1, 2, 6], halve, max_depth=2)
     >>> model([[0.0], [0.3], [0.8]]).tolist()
     [1.5, 3.0, 6.0]
     """
-    points = rows("points", finite("points", points))
-    values = responses("values", finite("values", values), len(points))
+    names = column_names(points)
+    points, values = rows("points", points), finite("values", values)
+    if values.ndim not in (1, 2) or len(values) != len(points) or values.size == 0:
+        raise InputError(
+            f"values must have a number or a row for each of the {len(points):,} points, "
+            f"at least one, and has shape {values.shape}"
+        )
     max_depth = integer("max_depth", max_depth, 1)
     if not callable(split):
         raise InputError(f"split must be a function, not {brief(split)}")
     first = split(points, values, 0)
     partition = _whole if first is None else first
     labels = _labels(partition, points)
-    model = LocalModel(points.shape[1], *fit_cells(partition, labels, values, aggregate))
+    model = LocalModel(points.shape[1], *fit_cells(partition, labels, values, aggregate), names)
     pending = [] if first is None else [(model.root, labels, points, values, 1)]
     while pending:
         cells, labels, points, values, depth = pending.pop()
@@ -101,7 +120,7 @@ def learn_local(
 def fit_cells(
     partition: Partition, labels: Integers, values: Reals, aggregate: Aggregate
 ) -> tuple[Reals, Cells]:
-    """The mean of all values, and one level of the estimator, from the samples' labels."""
+    """The prediction in an empty cell, and one level of the estimator, from samples' labels."""
     if not (callable(aggregate) or (isinstance(aggregate, str) and aggregate in AGGREGATES)):
         raise InputError(
             f"aggregate must be {', '.join(AGGREGATES)} or a function, not {brief(aggregate)}"
@@ -113,8 +132,8 @@ def fit_cells(
     with np.errstate(over="ignore", invalid="ignore"):
         for column, total in zip(columns, totals, strict=True):
             _accumulate.sized(4 * len(column))(numbers, np.require(column, None, ["C", "W"]), total)
-        mean = totals.real.sum(axis=1) / len(values)
-    if not np.isfinite(mean).all():
+        overall = totals.real.sum(axis=1) / len(values)
+    if not np.isfinite(overall).all():
         finite("y", values)
         raise InputError("the values are too large to add up as floats: rescale them")
     occupied = np.flatnonzero(totals[0].imag != 0)
@@ -127,8 +146,10 @@ def fit_cells(
         counts = totals[0].imag.astype(np.int64)
         pick = _median if aggregate == "median" else _majority
         estimates = np.column_stack([pick(c[np.lexsort((c, numbers))], counts) for c in columns])
+        if aggregate == "majority":
+            overall = np.concatenate([pick(np.sort(c), np.array([len(c)])) for c in columns])
     index = CellIndex(occupied[:, None] if known is None else known)
-    return mean.reshape(values.shape[1:]), Cells(partition, index, estimates)
+    return overall.reshape(values.shape[1:]), Cells(partition, index, estimates)
 
 
 def _whole(points: Reals) -> Integers:
@@ -159,7 +180,7 @@ def _groups(numbers: Integers) -> Iterator[tuple[int, Integers]]:
         yield int(numbers[group[0]]), group
 
 
-@Tiered
+@Kernel
 def _accumulate(numbers: Integers, values: Reals, totals: NDArray[np.complex128]) -> None:
     for row in range(len(numbers)):
         totals[np.uint64(numbers[row])] += complex(values[row], 1.0)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from anova_verify.algebra.jit import Tiered
-from anova_verify.learners.real.arrays import Integers, Reals
+from anova_verify.checker.replay.compiled import Kernel
+from anova_verify.learners.real.inputs import Integers, Reals
 from anova_verify.model.bits import ball_size
 
 
@@ -89,7 +89,7 @@ class QueryTree:
         return totals + float(values[0])
 
 
-@Tiered
+@Kernel
 def _sum_subsets(values: Reals, base: Integers, moves: Integers, order: int, totals: Reals) -> None:
     """Walk each row's nonempty subsets depth first. Subtotals by depth keep the sums short."""
     chosen = np.empty(moves.shape[1], np.int64)

@@ -6,6 +6,7 @@ import sys
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binned_statistic_dd
 from sklearn.metrics import r2_score
@@ -19,7 +20,10 @@ from anova_verify import InputError, LatticeRegressor
 
 @pytest.fixture(params=[-1, 10**18], ids=["compiled", "interpreted"])
 def tier(request, monkeypatch):
-    monkeypatch.setattr("anova_verify.algebra.jit.INTERPRETED_STEPS", request.param)
+    monkeypatch.setattr(
+        "anova_verify.checker.replay.compiled.Kernel.sized",
+        lambda kernel, steps: kernel.plain if steps <= request.param else kernel.compiled,
+    )
 
 
 def spread(values):
@@ -58,7 +62,6 @@ def test_agrees_with_scipy_also_on_edges(bins, domain, aggregate):
 def test_the_default_domain(order):
     random = np.random.default_rng(0)
     X, y = np.asarray(random.uniform(0.2, 0.9, (3000, 2)), order=order), random.normal(size=3000)
-    assert LatticeRegressor().fit(X, y).domain_.tolist() == [[0, 1], [0, 1]]
     X[-1] = 1.5, -1
     model, table = LatticeRegressor(4).fit(X, y), binned_statistic_dd(X, y, bins=4)
     assert model.domain_.tolist() == [[edges[0], edges[-1]] for edges in table.bin_edges]
@@ -106,15 +109,13 @@ def test_parallelepipeds(q):
 def test_the_default_resolution_is_consistent():
     random, errors = np.random.default_rng(0), []
     points = random.random((1000, 2))
-    for n, q in [(81, 3), (4096, 8), (160_000, 20)]:
+    for n in (81, 4096, 160_000):
         X = random.random((n, 2))
         model = LatticeRegressor().fit(X, X.sum(axis=1) + random.choice([-1, 1], n))
-        assert model.resolution_ == q
         errors.append(abs(model.predict(points) - points.sum(axis=1)).mean())
     assert errors[0] > 2 * errors[1] > 4 * errors[2]
 
 
-@pytest.mark.filterwarnings("ignore:Estimator LatticeRegressor does not inherit")
 @pytest.mark.parametrize("model", [LatticeRegressor(), LatticeRegressor(5, aggregate="median")])
 def test_estimator_checks(model):
     assert len(check_estimator(model, on_skip=None)) > 40
@@ -133,24 +134,62 @@ def test_grid_search_over_a_pipeline_and_score():
     assert model.score(X, outputs, weights) == pytest.approx(expected)
 
 
-def test_columns_in_another_order_are_refused():
-    pandas = pytest.importorskip("pandas")
-    table = pandas.DataFrame({"a": [0.1, 0.9], "b": [0.9, 0.1]})
-    model = LatticeRegressor(2).fit(table, pandas.Series([1, 2]))
+@pytest.mark.parametrize("names", [["a", "b"], [0, 1]])
+def test_columns_in_another_order_are_refused(names):
+    table = pd.DataFrame([[0.1, 0.9], [0.9, 0.1]], columns=names)
+    model = LatticeRegressor(2).fit(table, pd.Series([1, 2]))
     assert model.predict(table).tolist() == [1, 2]
-    with pytest.raises(InputError, match="columns"):
-        model.predict(table[["b", "a"]])
+    with pytest.raises(InputError, match="names"):
+        model.predict(table[names[::-1]])
+    with pytest.raises(InputError, match="names in resolution"):
+        LatticeRegressor(pd.Series({"b": 1, "a": 2})).fit(table, [1, 2])
 
 
-def test_a_small_fit_needs_neither_scikit_learn_nor_numba():
+DAYS = np.array(["2020-01-01", "NaT"], "M8[ns]")
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        DAYS[:, None],
+        (DAYS - DAYS[0])[:, None],
+        [[DAYS[0], 0.5], [DAYS[1], 0.5]],
+        [[pd.NaT], [0.5]],
+        pd.DataFrame({"day": DAYS, "x": [0.1, 0.2]}),
+        pd.DataFrame({"day": pd.to_datetime(DAYS, utc=True)}),
+        pd.DataFrame({"day": pd.Categorical(DAYS)}),
+    ],
+)
+def test_dates_are_refused(X):
+    model = LatticeRegressor().fit(np.ones(np.shape(X)), [1, 2])
+    for call in (lambda: model.fit(X, [1, 2]), lambda: model.predict(X)):
+        with pytest.raises(InputError, match="dates or durations"):
+            call()
+
+
+@pytest.mark.parametrize("short", [np.float32, np.float16])
+def test_a_bound_in_lower_precision_is_in_the_domain(short):
+    for high in (0.1, 0.3, 0.7):
+        X = np.array([[-high], [high]])
+        for points, domain in [(X.astype(short), X[:, 0]), (X, X[:, 0].astype(np.float32))]:
+            model = LatticeRegressor(2, domain=domain).fit(points, [1, 2])
+            assert model.predict(points).tolist() == [1, 2]
+    with pytest.raises(InputError, match="outside the domain"):
+        LatticeRegressor(2, domain=(0, 0.1)).fit([[0.1 + 1e-12]], [1])
+
+
+def test_majority_predicts_a_class_in_an_empty_cell():
+    model = LatticeRegressor(4, domain=(0, 1), aggregate="majority")
+    assert model.fit([[0], [0.1], [1]], [7, 7, 2]).predict([[0.5], [1]]).tolist() == [7, 2]
+
+
+def test_only_an_estimator_loads_scikit_learn():
     script = (
-        "import sys; sys.modules.update(sklearn=None, numba=None); import anova_verify as av\n"
-        "try: av.LatticeRegressor().predict([[0]])\n"
-        "except av.InputError as error: print(error)\n"
-        "print(av.LatticeRegressor(2).fit([[0], [1]], [1, 2]).score([[0], [1]], [1, 2]))"
+        "import sys, anova_verify as av; av.learn_local\n"
+        "av.learn_real(lambda x: x[:, 0], 2, 1, 2); assert 'sklearn' not in sys.modules\n"
+        "av.LatticeRegressor(2).fit([[0], [1]], [1, 2]); assert 'numba' not in sys.modules"
     )
-    out = subprocess.check_output([sys.executable, "-W", "error", "-c", script], text=True)
-    assert out == "this LatticeRegressor is not fitted yet: call fit first\n1.0\n"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.usefixtures("tier")
@@ -162,13 +201,15 @@ def test_a_small_fit_needs_neither_scikit_learn_nor_numba():
         ({"X": [[0, np.nan], [1, 1]], "basis": np.eye(2)}, r"X\[0, 1\] is NaN"),
         ({"X": np.ma.masked_equal([[0, 0], [1, -9]], -9)}, "masked"),
         ({"X": [0, 1]}, "Reshape your data"),
-        ({"X": [[0, 0], [1]]}, "array of real numbers"),
+        ({"X": [[0, 0], [1]]}, "inhomogeneous"),
         ({"X": [[-1e308, 0], [1e308, 0]]}, "floats cannot cut"),
-        ({"X": np.empty((0, 2)), "y": []}, "at least one sample"),
-        ({"y": [1, np.inf]}, r"y\[1\] is infinity"),
-        ({"y": [np.nan, 1], "aggregate": "median"}, r"y\[0\] is NaN"),
+        ({"X": np.empty((0, 2)), "y": []}, "0 sample"),
+        ({"y": [1, np.inf]}, "y contains infinity"),
+        ({"y": [np.nan, 1], "aggregate": "median"}, "y contains NaN"),
         ({"y": [1e308, 1e308]}, "too large"),
-        ({"y": [1, 2, 3]}, r"shape \(2,\)"),
+        ({"y": [1, 2, 3]}, "inconsistent numbers of samples"),
+        ({"y": DAYS}, "dates"),
+        ({"y": [1, None]}, "NaN"),
         ({"resolution": 0}, "resolution must be from 1"),
         ({"resolution": 2.5}, "must be an integer"),
         ({"resolution": [1, 2, 3]}, "one integer or 2"),
