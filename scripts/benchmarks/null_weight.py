@@ -1,6 +1,7 @@
 """The least weight of a code, found and checked on one thread, beside GUAVA's `minimum-weight`.
 
-GUAVA comes from Debian's gap-guava-bin. It is told the weight divisor, and proves nothing.
+GUAVA comes from Debian's gap-guava-bin. It is told the weight divisor, and proves nothing. Its time
+includes starting its process, which is most of it in the rows of a few milliseconds.
 """
 
 import re
@@ -8,9 +9,7 @@ import resource
 import subprocess
 import time
 from collections.abc import Iterator
-from math import inf
 from pathlib import Path
-from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -40,34 +39,36 @@ def ours(
     return min(times), answer
 
 
-def guava(matrix: Bits, weight: int | None, limit: float) -> tuple[float | None, str]:
-    """Its CPU seconds, and a note if it is missing, was stopped or disagrees."""
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def guava(matrix: Bits, weight: int | None, limit: float) -> tuple[float | None, bool]:
+    """Its CPU seconds if it is installed, and whether it was stopped."""
     if GUAVA is None:
-        return None, "GUAVA is not installed"
+        return None, False
     basis = null_space(matrix)
     command = [str(GUAVA), *DIVISOR_FLAGS[Space(matrix, False).divisor], "code"]
-    start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    start = children_seconds()
     with TemporaryDirectory() as folder:
         header = f"{len(basis)} {basis.shape[1]} 2"
         np.savetxt(Path(folder, "code"), basis, "%d", header=header, comments="")
         try:
             run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=limit)
-            found = re.findall(r"Minimum weight: (\d+)", run.stdout)
-            note = "" if found == [str(weight)] else f"GUAVA DISAGREES: {found}"
         except subprocess.TimeoutExpired:
-            note = "GUAVA was stopped, so the ratio is a lower bound"
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start, note
+            return children_seconds() - start, True
+    if (found := re.findall(r"Minimum weight: (\d+)", run.stdout)) != [str(weight)]:
+        raise RuntimeError(f"GUAVA gives the weight {found}, and we give {weight}")
+    return children_seconds() - start, False
 
 
-def compared(name: str, matrix: Bits, limit: float, lead: float | None = None) -> Row:
-    """`lead` is how many times faster than GUAVA the best of six tools was on this shape."""
+def compared(name: str, matrix: Bits, limit: float) -> Row:
     seconds, answer = ours(matrix)
-    theirs, remark = guava(matrix, answer.lower, limit)
+    theirs, stopped = guava(matrix, answer.lower, limit)
     rule = next(rule for rule in answer.rules if rule != "null-vector")
-    note = "; ".join(filter(None, [f"weight {answer.lower} by {rule}", remark]))
-    if lead is None:
-        return Row(name, seconds, "GUAVA", theirs, note=note)
-    return Row(name, seconds, f"best (GUAVA / {lead:g})", theirs and theirs / lead, 2, note=note)
+    note = f"weight {answer.lower} by {rule}"
+    return Row(name, seconds, "GUAVA", theirs, 2, note=note, stopped=stopped)
 
 
 def agreement(count: int, seed: int) -> Row:
@@ -87,25 +88,22 @@ def agreement(count: int, seed: int) -> Row:
 
 def rows(seed: int, long: bool) -> Iterator[Row]:
     random, limit = np.random.default_rng(seed), 25 if long else 8
-    null_weight(codes.dense(120, 60, random), jobs=1)  # Loads the compiled search.
-    timed = []
-    for name, matrix, lead in [
-        ("BCH [63, 36]", codes.bch(6, 5), 1.2),
-        ("BCH [127, 106]", codes.bch(7, 3), 290),
-        ("RM(4, 7)", codes.reed_muller(4, 7), 2.5),
-        ("RM(3, 7)", codes.reed_muller(3, 7), 1),
-        ("random [120, 60]", codes.dense(120, 60, random), 2.2),
-        ("random [130, 65]", codes.dense(130, 65, random), 7.8),
-        ("LDPC [204, 102]", codes.ldpc(204, random), 20),
+    null_weight(codes.dense(120, 60, random), jobs=1)  # These three load every kernel.
+    null_weight(codes.bch(7, 3), method="column-sums", jobs=1)
+    null_weight(codes.bch(4, 2), method="clusters", jobs=1)
+    for name, matrix in [
+        ("BCH [63, 36]", codes.bch(6, 5)),
+        ("RM(3, 7)", codes.reed_muller(3, 7)),
+        ("random [120, 60]", codes.dense(120, 60, random)),
+        ("random [130, 65]", codes.dense(130, 65, random)),
+        ("LDPC [204, 102]", codes.ldpc(204, random)),
+        ("random [130, 39]", codes.dense(130, 39, random)),
+        ("random [110, 60]", codes.dense(110, 60, random)),
+        ("random [128, 96]", codes.dense(128, 96, random)),
+        ("BCH [127, 106]", codes.bch(7, 3)),
+        ("RM(4, 7)", codes.reed_muller(4, 7)),
     ]:
-        timed.append(compared(name, matrix, limit, lead))
-        yield timed[-1]
-    mean = geometric_mean(row.seconds for row in timed)
-    best = GUAVA and geometric_mean(row.peer_seconds or inf for row in timed)
-    yield Row("geometric mean of the seven", mean, "best", best, 5)
-    for length, dimension in [(130, 39), (110, 60), (128, 96)]:
-        matrix = codes.dense(length, dimension, random)
-        yield compared(f"random [{length}, {dimension}]", matrix, limit / 2)
+        yield compared(name, matrix, limit)
     answer = null_weight(matrix := codes.tanner(), jobs=2)
     seconds = best_of(lambda: null_weight(matrix, jobs=2), 1)
     note = f"weight {answer.lower}, {answer.status}"
@@ -114,14 +112,13 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     if long:
         matrix = random.permutation(matrix, axis=1)
         two, one = (best_of(lambda j=jobs: null_weight(matrix, jobs=j), 1) for jobs in (2, 1))
-        yield Row("Tanner with shuffled columns, 2 threads", two, "1 thread", one)
+        yield Row("Tanner with shuffled columns, 2 threads", two, "ours, 1 thread", one)
         for name, matrix, method in [
             ("LDPC [400, 200]", codes.ldpc(400, random), "clusters"),
             ("random [600, 560]", codes.dense(600, 560, random), "column-sums"),
         ]:
             other, answer = ours(matrix, "information-sets", 10)
-            note = "" if answer.status == "optimal" else "stopped, so the ratio is a lower bound"
-            yield Row(
-                f"{name} by {method}", ours(matrix, method)[0], "information sets", other, note=note
-            )
+            seconds, stopped = ours(matrix, method)[0], answer.status != "optimal"
+            peer = "ours, by information sets"
+            yield Row(f"{name} by {method}", seconds, peer, other, stopped=stopped)
     yield agreement(2000 if long else 20, seed)
