@@ -1,12 +1,12 @@
 """Independent jobs under the run's limits, whose results never depend on which ends first."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from anova_verify.runtime.pools import pool_for
 from anova_verify.runtime.run import current, tick, using
@@ -61,13 +61,6 @@ def map_jobs(
                 ended |= finished
             else:
                 run.tick()
-
-
-def pieces(
-    function: Callable[[Item], Result], items: Iterable[Item], **options: Any
-) -> Iterator[tuple[Item, Result]]:
-    items = list(items)
-    return zip(items, map_jobs(function, items, **options), strict=True)
 
 
 def local_map(

@@ -4,7 +4,7 @@ Sums are compared by a linear hash, so that equal syndromes have equal hashes. T
 hash number its *slice*, and only one slice is in memory at a time.
 """
 
-from itertools import chain, combinations, product
+from itertools import combinations
 from math import comb
 from random import Random
 
@@ -67,23 +67,28 @@ def _scan_size(session: Session, code: Code, hashes: Words, size: int, each_othe
         # A long sum is its last column plus a short sum below it, from the one slice that fits.
         fitting = (hashes ^ home) & (slices - 1)
         starts, stops = edges[fitting], ranks.searchsorted(fitting * len(shorts) + below)
-        ends = np.cumsum(stops - starts)
-        long = np.empty(ends[-1], np.int64)
-        extend(hashes, shorts, starts, stops, long)
         short = shorts[edges[home] : edges[home + 1]]
+        ends = len(short) + np.cumsum(stops - starts)
+
+        def listed() -> Words:
+            """The slice's short sums, and then its long ones."""
+            values = np.empty(ends[-1], np.int64)
+            values[: len(short)] = short
+            extend(hashes, shorts, starts, stops, values[len(short) :])
+            return values
 
         def columns(i: int) -> set[int]:
-            """The set behind entry i of the short sums followed by the long ones."""
+            """The set behind entry i of that list."""
             if i < len(short):
                 return set(subset(places[edges[home] + i], size - 1, length))
-            last = int(ends.searchsorted(i - len(short), "right"))
-            place = places[stops[last] - ends[last] + i - len(short)]
+            last = int(ends.searchsorted(i, "right"))
+            place = places[stops[last] - ends[last] + i]
             return {*subset(place, size - 1, length), last}
 
-        for value in _repeated(short, long, each_other):
-            some = np.flatnonzero(short == value).tolist()
-            others = (len(short) + np.flatnonzero(long == value)).tolist()
-            for i, j in chain(product(some, others), combinations(others, 2) if each_other else ()):
+        for value in _repeated(listed(), short, each_other):
+            for i, j in combinations(np.flatnonzero(listed() == value).tolist(), 2):
+                if i >= len(short) and not each_other:
+                    break
                 if code.holds(support := columns(i) ^ columns(j)):
                     raise LighterVector(support)
 
@@ -100,8 +105,8 @@ def _extend(hashes: Words, shorts: Words, starts: Words, stops: Words, long: Wor
         filled += len(run)
 
 
-def _repeated(short: Words, long: Words, each_other: bool) -> Words:
-    """The values that are in both lists, and with `each_other` those that are twice in `long`."""
-    ordered = np.sort(np.concatenate([short, long]))
-    twice: Words = ordered[1:][ordered[1:] == ordered[:-1]]
+def _repeated(values: Words, short: Words, each_other: bool) -> Words:
+    """Those that occur twice among the values. Unless `each_other`, only those in `short`."""
+    values.sort()
+    twice: Words = values[1:][values[1:] == values[:-1]]
     return twice if each_other or not len(twice) else twice[np.isin(twice, short)]

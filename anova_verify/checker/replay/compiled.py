@@ -119,7 +119,10 @@ def _cache(function: Callable[..., Any]) -> Any:
 
         def load_overload(self, signature: Any, context: Any) -> Any:
             try:
-                return super().load_overload(signature, context)
+                # numba's own method first loads its whole compiler, which takes 0.2 s. The machine
+                # code of loops over arrays needs only its memory manager.
+                import_module("numba.core.runtime").rtsys.initialize(context)
+                return self._load_overload(signature, context)
             except Exception:  # Unpickling a damaged file can raise anything.
                 with suppress(OSError):
                     self.flush()

@@ -42,7 +42,7 @@ class Split:
 
 
 def split_of(k: int, r: int, size: int, slack: int) -> Split:
-    """The split with the fewest steps. A step is a tail, a head, or a run of pairs compared."""
+    """The split with the fewest steps. A step is a head, two tails, or a run of pairs."""
     splits, limbs = [], r // 64 + 1
     for tail in range(size):
         tails, heads = comb(k - size + tail, tail), comb(k - tail, size - tail)
@@ -50,7 +50,7 @@ def split_of(k: int, r: int, size: int, slack: int) -> Split:
         for windows, bits in ((1, 0), (slack + 1, width)):
             if tail <= 1 or tails * (limbs + windows) <= TABLE_WORDS:
                 pairs = (comb(k, size) >> bits) * min(limbs, 1 + slack // 20)
-                steps = windows * (tails + heads + pairs // PAIRS_A_STEP)
+                steps = windows * (tails // 2 + heads + pairs // PAIRS_A_STEP)
                 splits.append(Split(steps, tail, windows, bits))
     return min(splits)
 

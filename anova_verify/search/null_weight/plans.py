@@ -15,7 +15,7 @@ from anova_verify.runtime.jobs import local_session
 from anova_verify.search.null_weight.space import Space
 
 # Costs are in about nanoseconds. Below this one, symmetry and clusters are not worth a look.
-CHEAP = 2_000_000
+CHEAP = 4_000_000
 SPARSE_ROW = 32
 REWORKED = 3
 # The checker's costs: a step of information sets, a sum of columns, and a try in a cluster.
@@ -79,7 +79,7 @@ class Planner:
         except LimitError:
             return None
         hashing = self._space.redundancy * (3_000 + 4 * length)
-        return Plan(hashing + 2_000 * length * heaviest + SUM * sums, {})
+        return Plan(hashing + 1_000 * length * heaviest + SUM * sums, {})
 
     def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
         """Try smaller weights while that is cheap, and suppose that the tries go on growing so."""

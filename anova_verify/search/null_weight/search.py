@@ -27,7 +27,7 @@ from anova_verify.solvers.sat import Model
 
 METHODS = ("auto", "information-sets", "column-sums", "clusters", "sat")
 
-FIRST_TURN = SECOND / 500
+FIRST_TURN = SECOND / 250
 HUNT_SHARE = 0.06
 # In a turn of at least FIRST_STAGE that cannot afford the last proof, a share goes to a weaker one,
 # so that a stopped run has a bound to show.
