@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
-from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from anova_verify.learners.real.cell_choice import (
     Ranks,
@@ -78,9 +78,15 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         with reading("X and y"):
             refuse_false_numbers("X", X)
             refuse_false_numbers("y", y)
-            # Labelling the points finds NaN without another pass over them.
-            points, values = check_X_y(X, y, ensure_all_finite=False, multi_output=True)
-        points, values, d = reals("X", points), reals("y", values), points.shape[1]
+            # Labelling the points and adding up the values find NaN without another pass.
+            points = check_array(X, ensure_all_finite=False)
+            if y is None:
+                raise InputError("fit requires y to be passed, but the target y is None")
+            values = check_array(y, ensure_all_finite=False, ensure_2d=False)
+        points, values = reals("X", points), reals("y", values)
+        n, d = points.shape
+        if values.shape[:1] != (n,):
+            raise InputError(f"y must have shape ({n},) or ({n}, outputs), not {values.shape}")
         if names := column_names(X):
             check_names("resolution", row_names(self.resolution), names)
             if self.domain is not None and finite("domain", self.domain).ndim == 2:
