@@ -9,7 +9,7 @@ from anova_verify.claims.thesis.audit import audit as audit
 from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
 from anova_verify.learners.boolean.learner import learn as learn
 from anova_verify.learners.boolean.plans import plan as plan
-from anova_verify.learners.real.lattice import LatticeRegressor as LatticeRegressor
+from anova_verify.learners.real.lattice_regressor import LatticeRegressor as LatticeRegressor
 from anova_verify.learners.real.learn import check_order as check_order
 from anova_verify.learners.real.learn import learn_real as learn_real
 from anova_verify.learners.real.locality import learn_local as learn_local
