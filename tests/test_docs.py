@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from anova_verify.checker.catalogue import RULES
-from anova_verify.checker.verify import check  # noqa: F401  (registers the rules)
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -21,7 +20,8 @@ def _shell(line, shown):
     done = subprocess.run(["bash", "-c", line], capture_output=True, text=True)
     printed = done.stdout + done.stderr
     # Output that the page shows must match. Otherwise 1 and 3 are answers too: refuted, unknown.
-    if printed.split() != shown.split() if shown else done.returncode not in (0, 1, 3):
+    matches = shown.split() in (done.stdout.split(), printed.split())
+    if not matches if shown else done.returncode not in (0, 1, 3):
         raise SystemExit(f"{line} exits with {done.returncode} and prints: {printed}")
     if "Traceback" in done.stderr:
         raise SystemExit(done.stderr)

@@ -62,6 +62,6 @@ def _verified(path: Path, statement: "Statement", as_json: bool) -> str:
 
 def _rejected(path: Path, reason: str, as_json: bool) -> str:
     if as_json:
-        row = {"path": str(path), "verdict": "rejected", "statement": None, "rules": []}
+        row = {"path": str(path), "verdict": "rejected", "statement": None, "rules": ()}
         return json.dumps(row | dict.fromkeys(STATED) | {"reason": reason})
     return f"rejected {path}\n  {reason}"
