@@ -13,14 +13,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from anova_verify.model.bits import (
-    MAX_CELLS,
     MAX_D,
     Monomial,
     bit_strings,
     distinct_monomials,
     sequence,
 )
-from anova_verify.model.errors import InputError, brief, integer, many, within
+from anova_verify.model.errors import InputError, brief, integer, many
 from anova_verify.model.family import Family
 
 MAX_LENGTH = 2**21
@@ -53,28 +52,6 @@ class Optimum(Question):
 
 class Decision(Question):
     """Asks whether a sentence is true."""
-
-
-@dataclass(frozen=True)
-class NullWeight(Optimum):
-    kind = "null-weight"
-    otherwise = "that space has no nonzero vector"
-    length: int
-    rows: tuple[str, ...]
-    generator: bool = False
-
-    def __post_init__(self) -> None:
-        length = integer("length", self.length, 1, MAX_LENGTH)
-        rows = bit_strings("the matrix", self.rows, length)
-        within("matrix entries", len(rows) * length, MAX_CELLS)
-        self._keep(length=length, rows=rows, generator=_flag("generator", self.generator))
-
-    def __str__(self) -> str:
-        space = "row space" if self.generator else "null space"
-        return (
-            f"the least weight of a nonzero vector in the {space} of the listed "
-            f"{len(self.rows)} x {self.length} matrix over GF(2)"
-        )
 
 
 @dataclass(frozen=True)

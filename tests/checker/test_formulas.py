@@ -14,7 +14,8 @@ from anova_verify.checker.core.encodings.identifies import light_difference
 from anova_verify.checker.core.encodings.min_queries import query_matrix
 from anova_verify.checker.core.encodings.null_weight import light_vector
 from anova_verify.checker.core.session import silent
-from anova_verify.model.questions import Identifies, MinQueries, NoFunction, NullWeight, OddCover
+from anova_verify.model.codes import NullWeight
+from anova_verify.model.questions import Identifies, MinQueries, NoFunction, OddCover
 from tests.support.cnf import clauses_of
 
 

@@ -15,8 +15,8 @@ from anova_verify.checker.replay.sums import LighterVector, subset, sums
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import LimitError, Rejected
-from anova_verify.model.questions import NullWeight
 from anova_verify.solvers.sat import Model, decide
 from scripts.benchmarks import codes
 from tests.support.certificates import accepted, document, rejected, stating

@@ -8,8 +8,8 @@ from anova_verify.checker.replay.information_sets import scan_level, split_of
 from anova_verify.checker.replay.sums import LighterVector
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import to_strings
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import Rejected
-from anova_verify.model.questions import NullWeight
 from tests.support.certificates import accepted, stating
 
 

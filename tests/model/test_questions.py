@@ -3,15 +3,15 @@
 import pytest
 
 from anova_verify import Family, InputError, Parity
-from anova_verify.model import bits, family, questions
+from anova_verify.model import bits, family, sparse
 from anova_verify.model.answer import Statement
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import integer, within
 from anova_verify.model.questions import (
     BallWeight,
     Identifies,
     MinQueries,
     NoFunction,
-    NullWeight,
     OddCover,
     WorstOddCover,
 )
@@ -26,7 +26,7 @@ TWO = Family(2)
         (NullWeight, (2, ("01",)), (2, ("011",)), "row 0 must be 2 bits"),
         (NullWeight, (2, ("01",)), (2, ("0",)), "row 0 must be 2 bits"),
         (NullWeight, (3, ("010",)), (3, ("0_1",)), "row 0 must be 3 bits"),
-        (NullWeight, (2, ("01",)), (2, ([0, 1],)), "row 0 must be 2 bits"),
+        (NullWeight, (2, ("01",)), (2, ([1, 0],)), "row 0 must be 2 bits"),
         (NullWeight, (1, ("0", "1")), (1, "01"), "must be a list"),
         (NullWeight, (1, ("0",)), (1, {"0": 1}), "must be a list"),
         (NullWeight, (1, (), True), (1, (), 1), "generator must be true or false"),
@@ -93,7 +93,7 @@ def test_membership():
 @pytest.mark.parametrize(
     ("module", "name", "size", "action"),
     [
-        (questions, "MAX_CELLS", 6, lambda: NullWeight(3, ("000", "111"))),
+        (sparse, "MAX_CELLS", 6, lambda: NullWeight(3, ("000", "111"))),
         (bits, "MAX_CELLS", 6, lambda: bits.evaluation_matrix(bits.to_array("000", 1), [()] * 2)),
         (family, "MAX_MONOMIALS", 4, lambda: Family(2).allowed_monomials),
         (family, "MAX_SIZE_BITS", 8, lambda: Family(3).size),

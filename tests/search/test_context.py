@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from anova_verify.checker.core.registry import RULES
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import GaveUp, LimitError, OutOfBudget, OutOfTime, SolverError
-from anova_verify.model.questions import BallWeight, NullWeight, WorstOddCover
+from anova_verify.model.questions import BallWeight, WorstOddCover
 from anova_verify.runtime.run import running
 from anova_verify.search import ball
 from anova_verify.search.context import checked_proofs

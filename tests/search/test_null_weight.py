@@ -5,8 +5,8 @@ import scipy.sparse
 from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import InputError, OutOfTime
-from anova_verify.model.questions import NullWeight
 from anova_verify.search.context import checked_proofs
 from anova_verify.search.null_weight import search
 from anova_verify.search.null_weight.hunt import Hunter, light_vectors

@@ -19,7 +19,7 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text, rejecting
 from anova_verify.checker.writing import packed_array
-from anova_verify.model import questions
+from anova_verify.model import codes, questions
 from anova_verify.model.bits import to_array
 from anova_verify.model.errors import InputError, Rejected
 from tests.support import adaptive, functions, one_shot, queries
@@ -140,7 +140,7 @@ def truth(question):
     except InputError:
         return None
     match question:
-        case questions.NullWeight(length, rows, generator) if max(length, len(rows)) <= 16:
+        case codes.NullWeight(length, rows, generator) if max(length, len(rows)) <= 16:
             matrix = to_array(rows, length)
             width = len(rows) if generator else length
             vectors = (np.arange(2**width)[:, None] >> np.arange(width) & 1).astype(np.uint8)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+import anova_verify.model.codes  # noqa: F401  (its questions are among the kinds)
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session, Shown
 from anova_verify.model.answer import BASES, Side, Statement, Status

@@ -14,8 +14,8 @@ from anova_verify.checker.core.session import Bound, Session
 from anova_verify.checker.replay import clusters, column_sums, information_sets
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.model.bits import Bits, to_array
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import within
-from anova_verify.model.questions import NullWeight
 
 MAX_DEPTH = 64
 

@@ -3,7 +3,7 @@
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.session import Bound, Session
-from anova_verify.model.questions import NullWeight
+from anova_verify.model.codes import NullWeight
 
 
 @rule(NullWeight, "lower", "nonzero", basis="theorem", handles="length rows generator")

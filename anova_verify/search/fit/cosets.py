@@ -4,7 +4,8 @@ import numpy as np
 
 from anova_verify.algebra import gf2
 from anova_verify.model.bits import Bits, to_strings
-from anova_verify.model.questions import Identifies, NullWeight
+from anova_verify.model.codes import NullWeight
+from anova_verify.model.questions import Identifies
 from anova_verify.search import identifies
 from anova_verify.search.context import checked_proofs
 from anova_verify.search.fit.observations import Observations

@@ -12,8 +12,8 @@ from anova_verify.checker.core.encodings.null_weight import light_vector
 from anova_verify.checker.replay.sums import LighterVector
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_array, to_strings
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import GaveUp, InputError, OutOfTime, integer
-from anova_verify.model.questions import NullWeight
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search.context import Context
 from anova_verify.search.ledger import Evidence

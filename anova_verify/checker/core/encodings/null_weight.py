@@ -4,8 +4,8 @@ from anova_verify.checker.core.cnf import FALSE, Formula
 from anova_verify.checker.core.fields import Numbers
 from anova_verify.checker.core.linear import Tick
 from anova_verify.model.bits import to_array
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import within
-from anova_verify.model.questions import NullWeight
 
 MAX_SUMS = 2**16
 

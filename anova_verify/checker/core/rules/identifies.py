@@ -23,9 +23,10 @@ from anova_verify.model.bits import (
     to_array,
     to_strings,
 )
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import brief, within
 from anova_verify.model.family import Family
-from anova_verify.model.questions import BallWeight, Identifies, NullWeight
+from anova_verify.model.questions import BallWeight, Identifies
 
 MAX_COLUMNS = 2**20
 

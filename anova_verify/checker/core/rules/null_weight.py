@@ -7,7 +7,7 @@ from anova_verify.checker.core.lrat import check_refutation
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.bits import monomial_mask, to_array, to_mask
-from anova_verify.model.questions import NullWeight
+from anova_verify.model.codes import NullWeight
 
 
 def read_columns(question: NullWeight, field: Field) -> list[int]:

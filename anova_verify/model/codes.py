@@ -1,0 +1,128 @@
+"""The questions about light vectors: of a code, outside a subspace, in a coset, of a CSS code."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from anova_verify.model.bits import bit_strings
+from anova_verify.model.errors import InputError, integer
+from anova_verify.model.questions import MAX_LENGTH, Optimum, _flag
+from anova_verify.model.sparse import Rows, Sparse, checked_rows
+
+VARIANTS = ("outside", "observables", "syndrome", "coset")
+
+
+@dataclass(frozen=True)
+class NullWeight(Optimum):
+    """The *code* is the null space of `rows`, or with `generator` their span.
+
+    A *word* is a nonzero vector of the code, unless one of the `VARIANTS` is set. Then it is a
+    vector of the code that is not in the span of `outside`, or on which some row of `observables`
+    is odd; or any x with rows @ x = `syndrome`; or the sum of `coset` and a vector of the code.
+    With `count`, the answer also says how many words are lightest.
+    """
+
+    kind = "null-weight"
+    length: int
+    rows: Rows
+    generator: bool = False
+    outside: Rows | None = None
+    observables: Rows | None = None
+    syndrome: str | None = None
+    coset: str | None = None
+    count: bool | None = None
+
+    def __post_init__(self) -> None:
+        length = integer("length", self.length, 1, MAX_LENGTH)
+        rows = checked_rows("the matrix", self.rows, length)
+        self._keep(length=length, rows=rows, generator=_flag("generator", self.generator))
+        given = [name for name in VARIANTS if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise InputError(f"give {given[0]} or {given[1]}, not both")
+        if self.outside is not None:
+            self._keep(outside=checked_rows("outside", self.outside, length))
+        if self.observables is not None:
+            self._keep(observables=checked_rows("observables", self.observables, length))
+        if self.syndrome is not None:
+            if self.generator:
+                raise InputError("a syndrome needs a matrix of checks; with generators give coset")
+            bit_strings("the syndrome", [self.syndrome], len(rows))
+        if self.coset is not None:
+            if not self.generator:
+                raise InputError("a coset needs a matrix of generators; with checks give syndrome")
+            bit_strings("the coset", [self.coset], length)
+        if self.count is not None:
+            self._keep(count=_flag("count", self.count) or None)
+
+    @cached_property
+    def matrix(self) -> Sparse:
+        return Sparse.from_rows(self.rows, self.length)
+
+    @property
+    def otherwise(self) -> str:  # type: ignore[override]
+        plain = all(getattr(self, name) is None for name in VARIANTS)
+        return "that space has no nonzero vector" if plain else "there is no such vector"
+
+    def __str__(self) -> str:
+        matrix = f"the listed {len(self.rows)} x {self.length} matrix over GF(2)"
+        space = f"the {'row' if self.generator else 'null'} space of {matrix}"
+        if self.outside is not None:
+            other = f"the listed {len(self.outside)} x {self.length} matrix `outside`"
+            word = f"vector in {space} and not in the row space of {other}"
+        elif self.observables is not None:
+            other = f"the listed {len(self.observables)} x {self.length} matrix of observables"
+            word = f"vector in {space} and not in the null space of {other}"
+        elif self.syndrome is not None:
+            word = f"vector that has the listed syndrome under {matrix}"
+        elif self.coset is not None:
+            word = f"sum of the listed vector and a vector in {space}"
+        else:
+            word = f"nonzero vector in {space}"
+        return f"the least weight of a {word}"
+
+
+@dataclass(frozen=True)
+class CssDistance(Optimum):
+    """The lesser of the values of its two sides."""
+
+    kind = "css-distance"
+    otherwise = "the code has no logical qubit"
+    length: int
+    hx: Rows
+    hz: Rows
+
+    def __post_init__(self) -> None:
+        length = integer("length", self.length, 1, MAX_LENGTH)
+        hx, hz = checked_rows("HX", self.hx, length), checked_rows("HZ", self.hz, length)
+        self._keep(length=length, hx=hx, hz=hz)
+        if pair := odd_overlap(self.sides["Z"].matrix, self.sides["X"].matrix):
+            raise InputError(
+                f"the checks do not commute: row {pair[0]} of HX and row {pair[1]} of HZ share an "
+                "odd number of qubits"
+            )
+
+    @cached_property
+    def sides(self) -> dict[str, NullWeight]:
+        """A logical operator of type X passes the checks of HZ, and is no product of HX's."""
+        return {
+            "X": NullWeight(self.length, self.hz, outside=self.hx),
+            "Z": NullWeight(self.length, self.hx, outside=self.hz),
+        }
+
+    def __str__(self) -> str:
+        return (
+            f"the distance of the CSS code with the listed {len(self.hx)} x {self.length} matrix "
+            f"HX and {len(self.hz)} x {self.length} matrix HZ"
+        )
+
+
+def odd_overlap(first: Sparse, second: Sparse) -> tuple[int, int] | None:
+    """A row of each that share an odd number of columns, if there are such."""
+    columns = second.transposed
+    blocks = 1 + int(columns.weights[first.items].sum()) // 2**22  # So that memory stays small.
+    for rows in np.array_split(np.arange(len(first)), blocks):
+        product = first.take(rows).times(columns)
+        if len(product.items):
+            return int(rows[product.owners[0]]), int(product.items[0])
+    return None
