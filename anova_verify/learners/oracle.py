@@ -1,36 +1,260 @@
-"""Oracles: callables from an (n, d) array of points to n answers."""
+"""The one place where a user's oracle is called: a callable from (n, d) points to n answers."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from contextvars import copy_context
+from dataclasses import dataclass
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, as_vector, unpack
+from anova_verify.algebra.arrays import Indices, Words, as_vector, unpack
 from anova_verify.algebra.integers import Integers, as_integers
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.learners.journal import Answers, Array, Journal, Question, Unused, require_same
 from anova_verify.model.bits import Bits
-from anova_verify.model.errors import InputError, brief
+from anova_verify.model.errors import InputError, brief, integer
+from anova_verify.runtime.progress import Progress
+from anova_verify.runtime.run import MAX_JOBS, current
 
 Oracle = Callable[[Integers], Any]
 
 # 8 MB of int64, which stays in the last cache.
 BATCH_CELLS = 2**20
+BATCH_SECONDS = 1.0
+FIRST_BATCH = 16
+GROWTH = 8
+NO_QUESTION: Question = {}
+
+
+class Asking(TypedDict, total=False):
+    """How a learner asks its oracle.
+
+    journal: a file that keeps each answer as it comes, and from which a second call resumes. The
+        `answers` that an exception carries serve too.
+    batch_size: the most points in one call of the oracle. By default calls grow to about a second.
+    workers: how many calls of the oracle may run at once, each in a thread.
+    """
+
+    journal: str | os.PathLike[str] | Answers | None
+    batch_size: int | None
+    workers: int
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What an oracle takes and gives.
+
+    hand: makes its argument, which it may keep or change, from our points.
+    read: its reply to these points as a new vector, with NaN for an answer that cannot be used.
+    """
+
+    expected: str
+    dtype: type
+    hand: Callable[[Array], Any]
+    read: Callable[[Any, Array], Array]
+
+
+def _read_bits(reply: Any, points: Array) -> Array:
+    try:
+        return as_vector(reply, len(points), "the oracle's answers").copy()
+    except InputError:
+        listed = isinstance(reply, list | tuple) or np.ndim(reply) == 1
+        if not listed or len(reply) != len(points) or np.iterable(next(iter(reply))):
+            raise
+    # The bits among the answers are still worth keeping.
+    numbers = (x if isinstance(x, int | float | np.number | np.bool) else None for x in reply)
+    return np.array([x if x in (0, 1) else math.nan for x in numbers], float)
+
+
+BITS = Kind("0 or 1", np.uint8, as_integers, _read_bits)
 
 
 class Counted:
-    """A user's Boolean oracle: it gets integers, its answers are checked, its `queries` counted."""
+    """A user's oracle, with its answers checked and its `queries` counted.
 
-    def __init__(self, oracle: Oracle) -> None:
+    With a `question`, and in a `with` block, no answer is lost: each goes to the journal, or else
+    into the `answers` of any exception that leaves the block. The exception's `point` is where the
+    oracle failed. Answers that an earlier run gave count as `queries`, and as `resumed`.
+    """
+
+    def __init__(
+        self,
+        oracle: Callable[[Any], Any],
+        question: Question = NO_QUESTION,
+        kind: Kind = BITS,
+        *,
+        journal: str | os.PathLike[str] | Answers | None = None,
+        batch_size: int | None = None,
+        workers: int = 1,
+    ) -> None:
         if not callable(oracle):
             raise InputError(f"the oracle must be callable, not {brief(oracle)}")
-        self._oracle = oracle
-        self.queries = 0
+        self._oracle, self._question, self._kind, self._source = oracle, question, kind, journal
+        self._workers = integer("workers", workers, 1, MAX_JOBS)
+        if batch_size is not None:
+            self._pace = _Pace(integer("batch_size", batch_size, 1), fixed=True)
+        elif type(oracle) is Polynomial or getattr(oracle, "instant", None) is True:
+            self._pace = _Pace(BATCH_CELLS, fixed=True)
+        else:
+            self._pace = _Pace(FIRST_BATCH if journal is None and workers == 1 else 1)
+        self.queries = self.resumed = self._answered = 0
+        # How many queries the progress line should expect, if the learner knows.
+        self.expected: int | None = None
+        self._kept: Answers | Journal | None = None
+        self._unused = Unused()
+        self._progress = current().progress
+        self._lock = threading.Lock()
 
-    def __call__(self, points: Bits) -> Bits:
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            if isinstance(self._source, Answers):
+                require_same(self._source.question, self._question, "the journal")
+                self._kept, self._unused = self._source, Unused(self._source.batches())
+            elif self._source is None:
+                self._kept = Answers(self._question)
+            else:
+                self._kept = stack.enter_context(Journal.opened(self._source, self._question))
+                self._unused = self._kept.unused
+            if current().resources is None:
+                self._progress = Progress()
+                stack.callback(self._progress.close)
+            self._closing = stack.pop_all()
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        kept = self._kept
+        if error is not None and isinstance(kept, Journal):
+            error.add_note(f"{kept.path} keeps {kept.count:,} answers. Run again to resume.")
+        elif error is not None and isinstance(kept, Answers):
+            vars(error)["answers"] = kept
+            if len(kept):
+                error.add_note(
+                    f"This exception's `answers` holds the first {len(kept):,} answers. "
+                    "Pass them as journal= to resume, or keep them with answers.save(path)."
+                )
+        self._closing.close()
+
+    def __call__(self, points: Array) -> Array:
+        """The answers at these points, which are of the kind's dtype."""
         self.queries += len(points)
-        # A polynomial would only turn the integers back into bits.
-        answers = self._oracle(points if type(self._oracle) is Polynomial else as_integers(points))
-        return as_vector(answers, len(points), "the oracle's answers").copy()
+        answers: Array = np.empty(len(points), self._kind.dtype)
+        missing = np.arange(len(points))
+        if self._unused:
+            earlier = self._unused.take(points)
+            known = ~np.isnan(earlier)
+            values = self._kind.read(earlier[known], points[known])
+            if (bad := earlier[known][np.isnan(values)]).size:
+                raise InputError(f"the journal's answers must be {self._kind.expected}: {bad[0]:g}")
+            answers[known], missing = values, missing[~known]
+            self.resumed += len(points) - len(missing)
+
+        def answer(rows: Indices) -> None:
+            unbroken = rows[-1] - rows[0] < len(rows)
+            place = slice(rows[0], rows[-1] + 1) if unbroken else rows
+            answers[place] = self._ask(points[place])
+
+        batches = self._batches(missing, points.shape[1])
+        if self._workers > 1 and len(missing) > 1:
+            _in_threads(answer, batches, min(self._workers, len(missing)))
+        else:
+            for rows in batches:
+                answer(rows)
+        return answers
+
+    def _batches(self, rows: Indices, d: int) -> Iterator[Indices]:
+        share = -(-len(rows) // self._workers)
+        most = share if self._pace.fixed else min(share, max(BATCH_CELLS // max(d, 1), 1))
+        while len(rows):
+            size = min(self._pace.size, most)
+            yield rows[:size]
+            rows = rows[size:]
+
+    def _ask(self, points: Array) -> Array:
+        """One call of the oracle."""
+        started = time.monotonic()
+        try:
+            # A polynomial would only turn the integers back into bits.
+            plain = type(self._oracle) is Polynomial
+            reply = self._oracle(points if plain else self._kind.hand(points))
+            values = self._kind.read(reply, points)
+        except Exception as error:
+            vars(error)["point"] = points[0].copy()
+            others = f" and the {len(points) - 1:,} points after it" if len(points) > 1 else ""
+            error.add_note(f"The oracle was asked {_shown(points[0])}{others}.")
+            raise
+        seconds, good = time.monotonic() - started, np.isfinite(values)
+        if not good.all():
+            self._keep(points[good], values[good].astype(self._kind.dtype), seconds)
+            row = int(good.argmin())
+            given = reply[row] if isinstance(reply, list | tuple) else np.ravel(reply).item(row)
+            refusal = InputError(
+                f"the oracle must return {self._kind.expected}, and gave {brief(given)} "
+                f"at {_shown(points[row])}"
+            )
+            vars(refusal)["point"] = points[row].copy()
+            raise refusal
+        self._keep(points, values, seconds)
+        return values
+
+    def _keep(self, points: Array, values: Array, seconds: float) -> None:
+        with self._lock:
+            if self._kept is not None and len(points):
+                self._kept.add(points, values)
+            self._pace.took(len(points), seconds)
+            self._answered += len(points)
+            done = self._answered + self.resumed
+            of = f" of {self.expected:,}" if self.expected and done <= self.expected else ""
+            self._progress.show(f"{done:,}{of} answers")
+
+
+class _Pace:
+    """The size of the next batch: a second's worth, so that a failure costs little.
+
+    An oracle that is slow to start would then get one point at a time. So slow batches double for
+    as long as that saves a quarter of the time for each point.
+    """
+
+    def __init__(self, size: int, fixed: bool = False) -> None:
+        self.size, self.fixed = size, fixed
+        self._least, self._best = 1, math.inf
+
+    def took(self, count: int, seconds: float) -> None:
+        if self.fixed or count < self.size:
+            return
+        each = max(seconds, 1e-9) / count
+        if seconds > BATCH_SECONDS / 2 and each < 0.75 * self._best:
+            self._least, self.size = count, 2 * count
+        else:
+            self.size = max(self._least, min(int(BATCH_SECONDS / each), GROWTH * count))
+        self._best = min(self._best, each)
+
+
+def _in_threads(answer: Callable[[Indices], None], batches: Iterator[Indices], count: int) -> None:
+    """After a failure no batch starts, and those that are running end and are kept."""
+    from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+    running: set[Future[None]] = set()
+    with ThreadPoolExecutor(count) as pool:
+        while True:
+            while len(running) < count and (rows := next(batches, None)) is not None:
+                running.add(pool.submit(copy_context().run, answer, rows))
+            if not running:
+                return
+            ended, running = wait(running, return_when=FIRST_COMPLETED)
+            for call in ended:
+                call.result()
+
+
+def _shown(point: Array) -> str:
+    if point.dtype != np.uint8:
+        return np.array2string(point, threshold=20)
+    bits = "".join(map(str, point[:200].tolist()))
+    return bits if len(point) <= 200 else f"{bits}... ({len(point):,} bits)"
 
 
 def ask(oracle: Callable[[Bits], Bits], points: Words, d: int) -> Bits:

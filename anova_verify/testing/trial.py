@@ -53,6 +53,7 @@ def run_trial(learner: Learner, family: Family, target: Polynomial, bound: int) 
             batches.append(pack(bits))
         return as_integers(target(bits))
 
+    vars(oracle)["instant"] = True
     returned, error = None, None
     try:
         with promising(family):

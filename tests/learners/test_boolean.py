@@ -138,7 +138,7 @@ def test_only_extra_queries_notice_this_broken_promise(family, outsider):
     ("answer", "message"),
     [
         (lambda points: [0], "must be 4 bits, not 1"),
-        (lambda points: 1 - 2 * points[:, 0].astype(int), "entry 1 must be 0 or 1, not -1"),
+        (lambda points: 1 - 2 * points[:, 0].astype(int), "0 or 1, and gave -1 at 100"),
         (lambda points: points, "shape"),
         (lambda points: None, "must be a list"),
         (7, "callable"),

@@ -1,11 +1,13 @@
 """Learn a member of any family exactly, and test the result."""
 
+from typing import Unpack
+
 import numpy as np
 
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans, spot_checks
 from anova_verify.learners.boolean.adaptive import learn_adaptively
-from anova_verify.learners.oracle import Counted, Oracle, ask
+from anova_verify.learners.oracle import Asking, Counted, Oracle, ask
 from anova_verify.model.errors import InputError, NoFitError, brief, integer, within
 from anova_verify.model.family import Family
 
@@ -24,6 +26,7 @@ def learn(
     *,
     extra: int | None = None,
     seed: int = 0,
+    **asking: Unpack[Asking],
 ) -> Learned:
     """The member that the oracle computes. Raises NoFitError if no member gives its answers.
 
@@ -35,7 +38,6 @@ def learn(
     >>> found == f, found.queries, found.checks
     (True, 407, 256)
     """
-    counted = Counted(oracle)
     plans.require_family(family)
     if extra is not None:
         within("extra queries", integer("extra", extra), plans.most_queries(family.d))
@@ -43,10 +45,13 @@ def learn(
     if not isinstance(adaptive, bool):
         raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
 
-    found = (learn_adaptively if adaptive else plans.learn_in_one_shot)(counted, family)
-    queries = counted.queries
-    if extra != 0:
-        _check(counted, found, family, extra, seed)
+    question: dict[str, object] = {"learner": "learn", "d": family.d, "degree": family.degree}
+    question |= {"sparsity": family.sparsity, "monomials": family.monomials}
+    with Counted(oracle, question | {"adaptive": adaptive or None}, **asking) as counted:
+        found = (learn_adaptively if adaptive else plans.learn_in_one_shot)(counted, family)
+        queries = counted.queries
+        if extra != 0:
+            _check(counted, found, family, extra, seed)
     learned = Learned.from_masks(family.d, found.masks)
     vars(learned).update(queries=queries, checks=counted.queries - queries)
     return learned
