@@ -1,16 +1,19 @@
 """`anova-verify min-queries`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from math import prod
+from operator import call
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from anova_verify.cli.common import (
+    FAILED,
+    UNKNOWN,
     FirstVariable,
     Graph,
     Header,
@@ -30,7 +33,11 @@ from anova_verify.cli.common import (
 )
 from anova_verify.model.errors import InputError, brief, within
 
+if TYPE_CHECKING:
+    from anova_verify.model.answer import Answer
+
 MAX_CELLS = 2_000
+VERDICTS = {True: "{} queries suffice", False: "{} queries do not suffice", None: "{} is left open"}
 
 
 def _ranged(help: str, *names: str, metavar: str) -> Any:
@@ -50,9 +57,14 @@ def command(
     allowed: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Ask only these points, one a line.")
     ] = None,
-    errors: Annotated[
-        int, typer.Option(metavar="E", help="One-shot: up to E answers may be wrong.")
-    ] = 0,
+    errors: Annotated[str, _ranged("Up to E answers may be wrong.", metavar="E")] = "0",
+    at_most: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Stop once N queries are shown to suffice, or not to."),
+    ] = None,
+    witness: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start from these points, one a line.")
+    ] = None,
     method: Annotated[
         str, typer.Option(help="auto; one-shot: ilp or sat; adaptive: bounds or search.")
     ] = "auto",
@@ -60,8 +72,17 @@ def command(
         Literal["text", "csv", "latex"] | None,
         typer.Option("--format", case_sensitive=False, help="Print a table in this form."),
     ] = None,
+    thesis: Annotated[
+        bool, typer.Option("--thesis/--no-thesis", help="Show the thesis's bounds in a table.")
+    ] = True,
     out: Out = None,
     time_limit: TimeLimit = None,
+    cell_limit: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="A time limit for each cell.", rich_help_panel="Search"
+        ),
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     header: Header = None,
@@ -72,39 +93,68 @@ def command(
     """The fewest queries that identify every member of a family."""
     from anova_verify.formats.lists import read_points
     from anova_verify.formats.source import Source
-    from anova_verify.formats.tables import table, thesis_bounds
+    from anova_verify.formats.tables import PARAMETERS, suffice, table, thesis_bounds
     from anova_verify.model.family import Family
     from anova_verify.model.questions import MinQueries
-    from anova_verify.runtime.cases import each
     from anova_verify.search.min_queries import min_queries
 
     if as_json and form:
         raise InputError("give --json or --format, not both")
     axes = _values("-d", d), _values("--degree", degree), _values("--sparsity", sparsity)
-    within("cells in a table", prod(map(len, axes)), MAX_CELLS)
+    wrong = _values("--errors", errors)
+    within("cells in a table", prod(map(len, axes)) * len(wrong), MAX_CELLS)
     terms = listed_terms(Family(min(axes[0])).d, graph, monomials, header, first_variable)
     families = [Family(n, degree=k, sparsity=most, **terms) for n, k, most in product(*axes)]
-    if allowed and len(axes[0]) > 1:
-        raise InputError("the points of --allowed have one length, so -d cannot be a range")
     first = shared_first(first_variable, graph, monomials)
-    source = allowed and Source(allowed, header, transpose, first_variable=first)
-    points = source and read_points(source, families[0].d)
-    search = partial(min_queries, adaptive=adaptive, allowed=points, errors=errors, method=method)
-    ranged = re.search(r"\.\.|,", f"{d} {degree} {sparsity}")
+    listed: dict[str, Any] = {}
+    for name, path in {"allowed": allowed, "witness": witness}.items():
+        if path and len(axes[0]) > 1:
+            raise InputError(f"the points of --{name} have one length, so -d cannot be a range")
+        if path:
+            source = Source(path, header, transpose, first_variable=first)
+            listed[name] = read_points(source, families[0].d)
+    search = partial(
+        min_queries, adaptive=adaptive, method=method, at_most=at_most, time_limit=cell_limit
+    )
+    cells = [partial(search, f, errors=e, **listed) for e, f in product(wrong, families)]
+    ranged = re.search(r"\.\.|,", f"{d} {degree} {sparsity} {errors}")
     as_table = not as_json and (form or ranged)
     answers = []
     with searching(out, time_limit, jobs, scheduler):
-        for family, answer in zip(families, each(search, families), strict=True):
+        for answer in _answers(cells):
             answers.append(answer)
             extra: dict[str, Any] = {"witness": None} if adaptive else {}
-            if as_json and isinstance(answer.question, MinQueries):
-                extra |= {"d": family.d, "degree": family.degree, "sparsity": family.sparsity}
-                extra |= thesis_bounds(answer.question)
+            if as_json and isinstance(question := answer.question, MinQueries):
+                extra |= {name: getattr(question.family, name) for name in PARAMETERS}
+                extra |= {"errors": question.errors} | (thesis_bounds(question) if thesis else {})
+            if at_most is not None:
+                holds = suffice(answer, at_most)
+                extra["at_most"] = holds if as_json else VERDICTS[holds].format(at_most)
             if not as_table:
                 show(answer, as_json, **extra)
         if as_table:
-            say(table(answers, form or "text"))
-    finish(answers)
+            say(table(answers, form or "text", thesis=thesis, at_most=at_most))
+    if at_most is None:
+        finish(answers)
+        return
+    verdicts = {suffice(answer, at_most) for answer in answers}
+    if verdicts != {True}:  # One cell that needs more refutes the inequality.
+        raise typer.Exit(FAILED if False in verdicts else UNKNOWN)
+
+
+def _answers(cells: Sequence[Callable[[], "Answer"]]) -> Iterator["Answer"]:
+    """In order. From the first open cell on they wait, since any other cell may narrow it."""
+    from anova_verify.runtime.cases import each
+    from anova_verify.search.share import share_bounds
+
+    answers: list[Answer] = []
+    shown = 0
+    for answer in each(call, cells):
+        answers.append(answer)
+        if shown == len(answers) - 1 and answer.status != "unknown":
+            shown += 1
+            yield answer
+    yield from share_bounds(answers)[shown:]
 
 
 def _values(option: str, text: str | None) -> Sequence[Any]:

@@ -28,22 +28,38 @@ SETTINGS = {
     "allowed": "allowed points: {}",
     "monomials": "monomials: {}",
 }
+THESIS = ("thesis_lower", "thesis_upper")
+VERDICTS = {True: "yes", False: "no", None: "open"}
 
 
-def table(answers: Iterable[Answer], form: str = "text") -> str:
-    """The answers as `text`, `csv` or `latex`. An open cell shows its certified interval.
+def table(
+    answers: Iterable[Answer],
+    form: str = "text",
+    *,
+    thesis: bool = True,
+    at_most: int | None = None,
+) -> str:
+    """The answers as `text`, `csv` or `latex`. An open cell shows its certified interval, and why.
 
-    Each form says which question each cell answers.
+    Each form says which question each cell answers. `thesis` adds the thesis's bounds, and
+    `at_most` whether so many queries suffice.
     """
     if form not in FORMS:
         raise InputError(f"the format must be one of {', '.join(FORMS)}, not {brief(form)}")
-    rows = [row(answer) for answer in answers]
+    rows = [row(answer, thesis, at_most) for answer in answers]
     if not rows:
         raise InputError("a table needs at least one answer")
     return FORMS[form](rows)
 
 
-def row(answer: Answer) -> Row:
+def suffice(answer: Answer, queries: int) -> bool | None:
+    """Whether so many queries are enough. None if the certified bounds leave it open."""
+    if answer.lower is None or answer.lower > queries:
+        return False
+    return True if answer.upper is not None and answer.upper <= queries else None
+
+
+def row(answer: Answer, thesis: bool = True, at_most: int | None = None) -> Row:
     if not isinstance(answer, Answer) or not isinstance(answer.question, MinQueries):
         raise InputError(f"a table holds answers of min_queries, not {brief(answer)}")
     return {
@@ -51,11 +67,13 @@ def row(answer: Answer) -> Row:
         "status": answer.status,
         "lower": answer.lower,
         "upper": answer.upper,
-        **thesis_bounds(answer.question),
+        **(thesis_bounds(answer.question) if thesis else {}),
         "mode": "adaptive" if answer.question.adaptive else "one-shot",
         "errors": answer.question.errors,
         "allowed": _listed(answer.question.allowed),
         "monomials": _listed(answer.question.family.monomials),
+        **({} if at_most is None else {f"at_most_{at_most}": VERDICTS[suffice(answer, at_most)]}),
+        "reason": answer.reason,
     }
 
 
@@ -113,13 +131,19 @@ def _text(rows: list[Row]) -> str:
     if not _varies("mode", rows):
         settings.remove("mode")
         queries = f"{rows[0]['mode']} queries"
-    lines = [[*names, queries, "thesis lower", "thesis upper", *settings]]
+    beside = [name for name in rows[0] if name.startswith(("thesis_", "at_most_"))] + settings
+    lines = [[*names, queries, *(name.replace("_", " ") for name in beside)]]
     for cell in rows:
         values = [*map(cell.get, names), _value(cell, " to ", "at least ")]
-        values += map(cell.get, ["thesis_lower", "thesis_upper", *settings])
+        values += map(cell.get, beside)
         lines.append(list(map(_shown, values)))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+    reasons = [cell["reason"] or "" for cell in rows]
+    notes = ["open because" if any(reasons) else "", *reasons]
+    return "\n".join(
+        "  ".join([*map(str.rjust, line, widths), note]).rstrip()
+        for line, note in zip(lines, notes, strict=True)
+    )
 
 
 def _csv(rows: list[Row]) -> str:
@@ -148,20 +172,28 @@ def _latex(rows: list[Row]) -> str:
     # A question that is answered twice gets a second line.
     grid: dict[tuple[str, int], dict[str, str]] = {}
     seen: Counter[tuple[str, str]] = Counter()
+    thesis = THESIS[0] in rows[0]
+    comments = []
     for cell in rows:
         name, column = _heading(cell, down), _heading(cell, [across]) or f"any ${SYMBOLS[across]}$"
         seen[name, column] += 1
-        thesis = f"[{_shown(cell['thesis_lower'])}, {_shown(cell['thesis_upper'])}]"
         line = grid.setdefault((name, seen[name, column]), {})
-        line[column] = _value(cell, "--", r"$\geq$ ") + " " + thesis
+        line[column] = _value(cell, "--", r"$\geq$ ")
+        if thesis:
+            line[column] += " [{}, {}]".format(*(_shown(cell[bound]) for bound in THESIS))
+        if cell["reason"]:
+            place = ", ".join(filter(None, [name, column])).replace("$", "")
+            comments.append(f"% {place} is open: {' '.join(cell['reason'].split())}.")
     columns = list(dict.fromkeys(column for _, column in seen))
     body = [[name, *(line.get(at, "") for at in columns)] for (name, _), line in grid.items()]
     corner = _heading(rows[0], shared)
     head, *lines = (" & ".join(line) + r" \\" for line in [[corner, *columns], *body])
+    beside = ", then [the thesis's bounds]" if thesis else ""
     return "\n".join(
         [
-            "% The fewest queries, or a certified interval, then [the thesis's bounds].",
+            f"% The fewest queries, or a certified interval{beside}.",
             "% d: variables; k: degree; l: sparsity.",
+            *comments,
             rf"\begin{{tabular}}{{l{'r' * len(columns)}}}",
             head,
             r"\hline",

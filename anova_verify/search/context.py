@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.session import Bound
-from anova_verify.model.answer import Side
+from anova_verify.model.answer import Answer, Side
 from anova_verify.model.errors import GaveUp, Rejected, SolverError
 from anova_verify.model.questions import Question
 from anova_verify.runtime.run import current, tick, using
-from anova_verify.search.ledger import Ledger
+from anova_verify.search.ledger import Evidence, Ledger
 from anova_verify.search.work import Work
 
 Q = TypeVar("Q", bound=Question)
@@ -113,6 +113,13 @@ class Context:
         ledger = checked_proofs(question, search, self.work, target)
         self._ledger.rely_on(ledger)
         return ledger
+
+    def rely_on(self, answer: Answer) -> Evidence:
+        """The proofs of an earlier answer, spared a second check as those of `ask` are."""
+        ledger = Ledger(answer.question)
+        ledger.resume(answer)
+        self._ledger.rely_on(ledger)
+        return ledger.evidence
 
 
 def checked_proofs(question: Q, search: Search[Q], work: Work, target: int | None = None) -> Ledger:

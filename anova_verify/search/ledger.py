@@ -1,13 +1,14 @@
 """The best checked proof for each side of one question."""
 
 import math
+from pathlib import Path
 
 from anova_verify.checker.core import certificate
 from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, Proof, value_count
 from anova_verify.checker.core.session import Bound, Monitor, Session, Shown
 from anova_verify.checker.verify import rejecting
 from anova_verify.checker.writing import compact, write
-from anova_verify.model.answer import Side, Statement
+from anova_verify.model.answer import Answer, Certificate, Side, Statement
 from anova_verify.model.errors import GaveUp, Rejected
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import local_map
@@ -84,6 +85,8 @@ class Ledger:
 
     def adopt(self, text: str) -> None:
         """Check another certificate for this question, and keep each side that is better."""
+        if self.evidence and text == self.text:
+            return
         with rejecting():
             top = Field.parse(text)
             statement, sides = certificate.check_certificate(top, Session(tick, local_map))
@@ -91,6 +94,20 @@ class Ledger:
             raise Rejected("it answers another question")
         for side, shown in sides.items():
             self._keep(side, top["evidence"][side].value, shown)
+
+    def certificate(self, path: Path | None = None) -> Certificate:
+        text = self.text
+        return Certificate(text, path, (text, dict(self._shown)))
+
+    def resume(self, answer: Answer) -> None:
+        """Take up an answer of our own search, with no second check. Never one from a cluster."""
+        text, shown = answer.certificate.checked or (None, {})
+        if text != answer.certificate.text or answer.question != self.question:
+            self.adopt(answer.certificate.text)
+            return
+        evidence = Field.parse(answer.certificate.text)["evidence"]
+        for side in shown:
+            self._keep(side, evidence[side].value, shown[side])
 
     def _keep(self, side: Side, proof: Proof, shown: Shown) -> None:
         if self.improved_by(side, shown.bound):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, Unpack
 
 from anova_verify.checker.core.certificate import read_question
 from anova_verify.checker.core.fields import Field
-from anova_verify.model.answer import Answer, Certificate
+from anova_verify.model.answer import Answer
 from anova_verify.model.errors import (
     InputError,
     LimitError,
@@ -37,16 +37,20 @@ def solve(
     witness: Callable[[Evidence], Any],
     method: str = "auto",
     target: int | None = None,
+    start: Answer | None = None,
     **options: Unpack[Options],
 ) -> Answer:
     """The certified answer, or `unknown` with the certified bounds if a limit comes first.
 
     A search resumes only from certificates of the same `method`, since that names their rules.
-    With a `target` it stops once the bounds show whether the value is at least that.
+    With a `target` it stops once the bounds show whether the value is at least that. It goes
+    on from `start`, an earlier answer to the same question.
     """
     with applied(**options) as run:
         # The checker sees the question as a file would hold it.
         ledger = Ledger(read_question(Field.parse(question.text)))
+        if start is not None:
+            ledger.resume(start)
         file = CertificateFile(run.out / file_name(question, method), ledger) if run.out else None
         checkpoints = file.path.parent / ".pieces" / file.path.stem if file else None
 
@@ -86,11 +90,11 @@ def solve(
             run.progress.heading = ""
         if ledger.settled:
             store.forget(checkpoints)
-        text = ledger.text
+        saved = file.path if file and file.text == ledger.text else None
         answer = Answer(
             **vars(ledger.statement),
             witness=witness(ledger.evidence),
-            certificate=Certificate(text, file.path if file and file.text == text else None),
+            certificate=ledger.certificate(saved),
             method=method,
             reason=None if ledger.settled else reason,
         )

@@ -25,7 +25,8 @@ def test_tables_show_values_intervals_and_the_thesis(cli):
     arguments = "min-queries", "-d", "5..6", "--sparsity", "4,6", "--adaptive", "--jobs", 1
     outcome = cli(*arguments)
     assert outcome.code == 3
-    assert [line.split() for line in outcome.out.splitlines()[1:]] == [
+    assert "too many members to list" in outcome.out.splitlines()[-1]
+    assert [line.split()[:7] for line in outcome.out.splitlines()[1:]] == [
         ["5", "4", "19", "16", "26"],
         ["5", "6", "26", "21", "26"],
         ["6", "4", "26", "22", "42"],
@@ -73,3 +74,33 @@ def test_one_cell_is_a_sentence(cli):
 def test_bad_usage_is_named(cli, arguments, reason):
     outcome = cli("min-queries", *arguments)
     assert outcome.code == 2 and reason in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("most", "limit", "code", "holds"), [(8, 60, 0, True), (5, 60, 1, False), (6, 0, 3, None)]
+)
+def test_at_most_decides_an_inequality(cli, most, limit, code, holds):
+    family = "-d", 7, "--degree", 2, "--sparsity", 1
+    outcome = cli("min-queries", *family, "--at-most", most, "--cell-limit", limit, "--json")
+    assert (outcome.code, outcome.json[0]["at_most"]) == (code, holds)
+
+
+def test_a_table_shares_bounds_and_says_why_a_cell_is_open(cli):
+    family = "-d", "4..5", "--degree", 2, "--sparsity", 1, "--errors", "0..1"
+    arguments = "min-queries", *family, "--at-most", 7, "--no-thesis", "--jobs", 1
+    outcome = cli(*arguments)
+    head, *lines = outcome.out.splitlines()
+    assert outcome.code == 1 and "thesis" not in head and head.endswith("open because")
+    assert any(line.endswith("whether the value is at least 8") for line in lines)
+    cells = list(csv.DictReader(cli(*arguments, "--format", "csv").out.splitlines()))
+    assert [cell["at_most_7"] for cell in cells] == ["yes", "yes", "no", "no"]
+    assert all(bool(cell["reason"]) == (cell["status"] == "unknown") for cell in cells)
+    latex = cli(*arguments, "--format", "latex").out
+    assert "[" not in latex and "is open: it was only asked" in latex
+
+
+def test_a_witness_file_starts_the_search(cli):
+    Path("points").write_text("011\n101\n110\n111\n000\n")
+    arguments = "min-queries", "-d", 3, "--sparsity", 1, "--witness", "points", "--json"
+    assert len(cli(*arguments, "--at-most", 5).json[0]["witness"]) == 5
+    assert cli(*arguments).json[0]["upper"] == 4

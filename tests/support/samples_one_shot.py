@@ -8,6 +8,7 @@ from anova_verify.search.min_queries import min_queries
 from anova_verify.search.one_shot.columns import Relaxation
 from anova_verify.search.one_shot.formulas import counted, formula_bounds
 from anova_verify.search.one_shot.witness import witness
+from anova_verify.search.share import share_bounds
 from anova_verify.search.solve import solve
 
 PAIRS = Family(4, degree=2, sparsity=1)
@@ -53,3 +54,7 @@ def by_rule():
 
 def answers():
     yield from by_rule().values()
+    open_cell = min_queries(Family(3, degree=2, sparsity=1), method="sat", at_most=0)
+    yield share_bounds([by_rule()["query-set"], open_cell])[1]
+    open_cell = min_queries(Family(4, degree=2, sparsity=2), at_most=0)
+    yield share_bounds([min_queries(Family(4, degree=2, sparsity=2)), open_cell])[1]

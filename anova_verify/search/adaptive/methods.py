@@ -23,7 +23,7 @@ from anova_verify.search.adaptive.trees import ordered_tree
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.one_shot.formulas import counted
-from anova_verify.search.one_shot.methods import constructed
+from anova_verify.search.one_shot.methods import constructed, good_sets
 from anova_verify.search.portfolio import Method, take_turns
 
 if TYPE_CHECKING:
@@ -48,8 +48,10 @@ def search(question: MinQueries, context: Context, formulas: bool = True) -> Non
 
     try:
         _explicit_bounds(question, context, use_formulas)
-    except (LimitError, Unfinished):
+    except (LimitError, Unfinished) as limit:
         use_formulas()
+        if formulas and isinstance(limit, LimitError):
+            good_sets(question, context)
         raise
 
 

@@ -1,9 +1,10 @@
 """The one-shot searches by name. `auto` lets all the methods take turns."""
 
+from contextlib import suppress
 from functools import cache, partial
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
-from anova_verify.model.errors import GaveUp, within
+from anova_verify.model.errors import GaveUp, LimitError, within
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context, Search
 from anova_verify.search.one_shot.codes import constructions
@@ -18,6 +19,7 @@ from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
 
 MAX_QUERIES = 2**12
+SETS_WORK = 4 * SECOND
 
 
 def constructed(question: MinQueries, context: Context) -> None:
@@ -29,19 +31,31 @@ def constructed(question: MinQueries, context: Context) -> None:
             submit_set(question, context, points)
 
 
-def auto(question: MinQueries, context: Context) -> None:
-    constructed(question, context)
+def first_set(question: MinQueries, context: Context) -> LocalSearch:
+    """Submit a greedy set. The result makes it smaller."""
     within("queries in a set to search for", int(context.lower), MAX_QUERIES)
     greedy = Greedy(Differences(question, context))
     points = greedy.complete()
     submit_set(question, context, points)
-    methods = [Method(LocalSearch(greedy, points).run, 1, exact=False)]
+    return LocalSearch(greedy, points)
+
+
+def good_sets(question: MinQueries, context: Context) -> None:
+    """One-shot sets as upper bounds, for an adaptive question that is too large for a tree."""
+    with suppress(LimitError), context.work.turn(SETS_WORK):
+        first_set(question, context).run()
+
+
+def auto(question: MinQueries, context: Context) -> None:
+    constructed(question, context)
+    local_search = first_set(question, context)
+    methods = [Method(local_search.run, 1, exact=False)]
     for relaxation in relaxations(question):
         methods.append(Method(partial(relaxation.refute, context), 32 if relaxation.exact else 8))
         if relaxation.exact:
             methods.append(Method(partial(relaxation.find, context), 2, exact=False))
     sat = Method(partial(query_matrices, question, context), 36 if question.errors else 4)
-    hitting_set = cache(partial(HittingSet, greedy))
+    hitting_set = cache(partial(HittingSet, local_search.greedy))
     # Wrong answers, few points and high degrees leave a difference little to spare: a strong LP.
     if question.errors or question.allowed is not None or question.family.max_degree > 2:
         methods += [Method(lambda: hitting_set().run(), 48), sat]

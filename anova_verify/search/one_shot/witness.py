@@ -5,7 +5,8 @@ import numpy as np
 from anova_verify.algebra.arrays import ball, pack_masks, unpack
 from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.fields import Field, Proof
+from anova_verify.checker.core.rules.reduction import gap, other_question
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.theorems.one_shot import sparse_radius
 from anova_verify.model.bits import MAX_CELLS, Bits, monomial_mask, to_strings
@@ -27,10 +28,22 @@ def witness(question: MinQueries, evidence: Evidence) -> object:
         return tuple(upper["points"])
     if not upper:
         return None
+    if upper["rule"] == "harder-question":
+        return _from_harder(question, upper)
     size = int(Session().upper(question, Field(upper)))
     if size * family.d > MAX_WITNESS_BITS:
         return None
     return to_strings(_formula_points(family, upper["rule"])) if size else ()
+
+
+def _from_harder(question: MinQueries, proof: Proof) -> tuple[str, ...] | None:
+    """The set of a harder question, cut to these variables, less the points that it can spare."""
+    harder = other_question(Field(proof))
+    points = witness(harder, {"upper": proof["proof"]})
+    if not isinstance(points, tuple):
+        return None
+    kept = [point[: question.family.d] for point in points[gap(question, harder) :]]
+    return tuple(kept if question.errors else dict.fromkeys(kept))
 
 
 def _formula_points(family: Family, rule: str) -> Bits:
