@@ -1,0 +1,2 @@
+import AnovaVerify.Sound
+import AnovaVerify.Read.Packed

@@ -1,0 +1,13 @@
+import AnovaVerify.Rules.NoFunction
+set_option linter.unusedVariables false
+namespace AnovaVerify.NoFunction
+
+theorem provedRules_sound (sound : Checker.Sound sub) :
+    (provedRules sub c).Shows fun _ => NoFunction c :=
+  Table.nil
+
+theorem refutedRules_sound (sound : Checker.Sound sub) :
+    (refutedRules sub c).Shows fun _ => ¬ NoFunction c :=
+  Table.nil
+
+end AnovaVerify.NoFunction

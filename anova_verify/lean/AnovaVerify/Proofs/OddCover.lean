@@ -1,0 +1,13 @@
+import AnovaVerify.Rules.OddCover
+set_option linter.unusedVariables false
+namespace AnovaVerify.OddCover
+
+theorem lowerRules_sound (sound : Checker.Sound sub) :
+    (lowerRules sub d sets).Shows (IsLower (OddCover d sets)) :=
+  Table.nil
+
+theorem upperRules_sound (sound : Checker.Sound sub) :
+    (upperRules sub d sets).Shows (IsUpper (OddCover d sets)) :=
+  Table.nil
+
+end AnovaVerify.OddCover
