@@ -99,7 +99,7 @@ class Unused:
     def __init__(self, batches: Iterable[tuple[Array, Array]] = ()) -> None:
         self._answers: defaultdict[bytes, list[float]] = defaultdict(list)
         for points, values in batches:
-            for point, value in zip(_texts(points), values.tolist(), strict=True):
+            for point, value in zip(point_texts(points), values.tolist(), strict=True):
                 self.add(point, value)
 
     def __bool__(self) -> bool:
@@ -111,7 +111,7 @@ class Unused:
     def take(self, points: Array) -> Array:
         """The oldest unused answer at each point, or NaN."""
         found = np.full(len(points), np.nan)
-        for row, key in enumerate(map(_key, _texts(points))):
+        for row, key in enumerate(map(_key, point_texts(points))):
             if waiting := self._answers.get(key):
                 found[row] = waiting.pop(0)
                 if not waiting:
@@ -154,7 +154,7 @@ class Journal:
             yield journal
 
     def add(self, points: Array, values: Array) -> None:
-        pairs = zip(_texts(points), values.tolist(), strict=True)
+        pairs = zip(point_texts(points), values.tolist(), strict=True)
         self._append(b"".join(b"%b,%r\n" % pair for pair in pairs))
         self.count += len(values)
 
@@ -220,7 +220,7 @@ def _columns(d: int) -> bytes:
     return b"".join(b"x%d," % i for i in range(d)) + b"answer\n"
 
 
-def _texts(points: Array) -> list[bytes]:
+def point_texts(points: Array) -> list[bytes]:
     """Each point as a line shows it. Arrays of uint8 hold bits."""
     if points.dtype == np.uint8:
         width = 2 * points.shape[1] - 1

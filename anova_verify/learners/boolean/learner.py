@@ -2,21 +2,30 @@
 
 from typing import Unpack
 
-import numpy as np
-
+from anova_verify.algebra.arrays import Words, unpack
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans, spot_checks
-from anova_verify.learners.boolean.adaptive import learn_adaptively
-from anova_verify.learners.oracle import Asking, Counted, Oracle, ask
+from anova_verify.learners.boolean.adaptive import Method, best_method
+from anova_verify.learners.boolean.voting import FAILURE_PROBABILITY, Faults, Voting
+from anova_verify.learners.journal import Question
+from anova_verify.learners.oracle import BATCH_CELLS, Asking, Counted, Oracle
 from anova_verify.model.errors import InputError, NoFitError, brief, integer, within
 from anova_verify.model.family import Family
 
 
 class Learned(Polynomial):
-    """A polynomial, with the numbers of `queries` that found it and of `checks` that tested it."""
+    """A polynomial, with the numbers of `queries` that found it and of `checks` that tested it.
+
+    Of their answers, `resumed` came from a journal and `outvoted` were wrong. For an oracle as it
+    was described, the learner fails with at most `failure_probability`, over `seed` and the noise.
+    """
 
     queries: int
     checks: int
+    resumed: int
+    outvoted: int
+    failure_probability: float
+    seed: int
 
 
 def learn(
@@ -24,14 +33,20 @@ def learn(
     family: Family,
     adaptive: bool = False,
     *,
+    errors: int = 0,
+    noise: float = 0,
     extra: int | None = None,
     seed: int = 0,
     **asking: Unpack[Asking],
 ) -> Learned:
     """The member that the oracle computes. Raises NoFitError if no member gives its answers.
 
-    An oracle outside the family may agree with a member on a whole plan. So the result is tested
-    at further points, drawn from `seed`: `extra` of them, or by default at least 256.
+    adaptive: let later queries depend on earlier answers, where that saves some.
+    errors: at most so many answers are wrong. Or else,
+    noise: each answer is wrong with at most this probability, whatever the others are.
+    extra: an oracle outside the family may agree with a member on a whole plan. So the result is
+        tested at this many further points, drawn from `seed`; by default at least 256.
+    journal, batch_size, workers: see `Asking`.
 
     >>> f = Polynomial(100, [(3, 70), (99,)])
     >>> found = learn(f, Family(100, degree=2, sparsity=2))
@@ -39,32 +54,68 @@ def learn(
     (True, 407, 256)
     """
     plans.require_family(family)
+    most = plans.most_queries(family.d)
     if extra is not None:
-        within("extra queries", integer("extra", extra), plans.most_queries(family.d))
-    seed = integer("seed", seed)
+        within("extra queries", integer("extra", extra), most)
+    seed, faults = integer("seed", seed), Faults(errors, noise)
     if not isinstance(adaptive, bool):
         raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
+    method = best_method(family, adaptive)
+    what = (
+        "queries in the smallest plan that we know" if method.name == "plan" else "adaptive queries"
+    )
+    within(what, method.queries, most)
+    repeated = method.queries * faults.copies(method.queries)
+    within("queries with their repeats", repeated, plans.MAX_QUERIES)
 
-    question: dict[str, object] = {"learner": "learn", "d": family.d, "degree": family.degree}
-    question |= {"sparsity": family.sparsity, "monomials": family.monomials}
-    with Counted(oracle, question | {"adaptive": adaptive or None}, **asking) as counted:
-        found = (learn_adaptively if adaptive else plans.learn_in_one_shot)(counted, family)
+    with Counted(oracle, _question(family, adaptive, faults), **asking) as counted:
+        counted.expected = None if adaptive else repeated
+        voting = Voting(counted, faults, method.queries, adaptive)
+        found = method.learn(voting, seed)
         queries = counted.queries
         if extra != 0:
-            _check(counted, found, family, extra, seed)
+            points = _check_points(found, method, voting.settled, extra, seed)
+            _check(voting, found, family, points)
     learned = Learned.from_masks(family.d, found.masks)
-    vars(learned).update(queries=queries, checks=counted.queries - queries)
+    vars(learned).update(
+        queries=queries,
+        checks=counted.queries - queries,
+        resumed=counted.resumed,
+        outvoted=voting.outvoted,
+        failure_probability=FAILURE_PROBABILITY if method.draws_points or noise else 0.0,
+        seed=seed,
+    )
     return learned
 
 
-def _check(
-    oracle: Counted, found: Polynomial, family: Family, extra: int | None, seed: int
-) -> None:
-    if extra is None:
-        points = spot_checks.default_points(found, family, oracle.queries, seed)
-    else:
-        points = spot_checks.random_points(found, extra, seed)
-    if wrong := np.count_nonzero(ask(oracle, points, family.d) ^ ask(found, points, family.d)):
+def _question(family: Family, adaptive: bool, faults: Faults) -> Question:
+    """Journals store these fields, so their names and meanings are fixed."""
+    return {
+        "learner": "learn",
+        "d": family.d,
+        "degree": family.degree,
+        "sparsity": family.sparsity,
+        "monomials": family.monomials,
+        "adaptive": adaptive or None,
+        "errors": faults.errors or None,
+        "noise": faults.noise or None,
+    }
+
+
+def _check_points(
+    found: Polynomial, method: Method, asked: int, extra: int | None, seed: int
+) -> Words:
+    if extra is not None:
+        return spot_checks.random_points(found, extra, seed)
+    return spot_checks.default_points(found, method.family, asked, seed, method.name == "cells")
+
+
+def _check(voting: Voting, found: Polynomial, family: Family, points: Words) -> None:
+    wrong, step = 0, BATCH_CELLS // family.d
+    for start in range(0, len(points), step):
+        batch = unpack(points[start : start + step], family.d)
+        wrong += voting.disagreements(batch, found(batch))
+    if wrong:
         raise NoFitError(
             f"{plans.no_fit(family)}: the only candidate is wrong at {wrong:,} of the "
             f"{len(points):,} extra queries. Allow a higher degree or more terms"

@@ -11,7 +11,7 @@ from anova_verify.algebra.bounds import low_degree_queries, sparse_queries
 from anova_verify.algebra.integers import Widening
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
-from anova_verify.learners.oracle import Counted, ask
+from anova_verify.learners.oracle import ask
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, NoFitError, brief, within
 from anova_verify.model.family import Family
@@ -46,7 +46,7 @@ def plan(family: Family) -> Bits:
     return points
 
 
-def learn_in_one_shot(oracle: Counted, family: Family) -> Polynomial:
+def learn_in_one_shot(oracle: Callable[[Bits], Bits], family: Family) -> Polynomial:
     scheme = _affordable(family)
     return _member(family, scheme, ask(oracle, scheme.points(), family.d))
 

@@ -9,7 +9,7 @@ The difference vanishes on the plan, so it is one of three kinds, and each has i
   checks keep the variables of a learned term, and draw the others.
 
 Two plans can leave a difference that is 1 at too few points to draw: that of a list of monomials,
-and the adaptive one. For those we know where to look, just below some terms.
+and that of `cells`. For those we know where to look, just below some terms.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,6 @@ import numpy as np
 from anova_verify.algebra.arrays import Words, ball, pack, pack_masks
 from anova_verify.algebra.bounds import sparse_ball
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean.plans import plan_size
 from anova_verify.model.bits import ball_size, monomial_mask
 from anova_verify.model.family import Family
 
@@ -43,7 +42,9 @@ def promising(family: Family) -> Iterator[None]:
         _promised.reset(token)
 
 
-def default_points(found: Polynomial, family: Family, queries: int, seed: int) -> Words:
+def default_points(
+    found: Polynomial, family: Family, queries: int, seed: int, by_cells: bool
+) -> Words:
     """The checks of a result that took so many queries. Where the cube is as cheap, all of it."""
     promised = _promised.get()
     if queries >= 1 << family.d or (promised is not None and _contains(family, promised)):
@@ -56,7 +57,7 @@ def default_points(found: Polynomial, family: Family, queries: int, seed: int) -
     points = [random_points(found, count, seed)]
     if family.monomials is not None:
         points.append(_below_listed_terms(family))
-    if queries < plan_size(family) and found.sparsity == family.max_terms - 1:
+    if by_cells and found.sparsity == family.max_terms - 1:
         points.append(_below_shortest_term(found, sparse_ball(family.max_terms)))
     return np.concatenate(points)
 
