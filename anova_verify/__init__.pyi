@@ -25,6 +25,7 @@ from anova_verify.model.errors import Unfinished as Unfinished
 from anova_verify.model.errors import WorkerLost as WorkerLost
 from anova_verify.model.family import Family as Family
 from anova_verify.model.questions import Parity as Parity
+from anova_verify.model.table import Table as Table
 from anova_verify.runtime.cases import each as each
 from anova_verify.runtime.run import running as running
 from anova_verify.search.ball import ball_weight as ball_weight

@@ -21,6 +21,7 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.errors import InputError, brief, integer, many
 from anova_verify.model.family import Family
+from anova_verify.model.table import Table
 
 MAX_LENGTH = 2**21
 MAX_FUNCTION_D = 16
@@ -92,7 +93,7 @@ class Identifies(Decision):
 
 @dataclass(frozen=True)
 class MinQueries(Optimum):
-    """A one-shot plan is a set: it asks no point twice."""
+    """A plan asks no point twice, unless `repeats` is set. See `_repeats`."""
 
     kind = "min-queries"
     otherwise = "no such queries identify them"
@@ -100,23 +101,58 @@ class MinQueries(Optimum):
     adaptive: bool = False
     allowed: tuple[str, ...] | None = None
     errors: int = 0
+    repeats: bool | None = None
 
     def __post_init__(self) -> None:
         d = _family(self.family).d
         self._keep(adaptive=_flag("adaptive", self.adaptive), errors=_errors(self.errors))
         if self.allowed is not None:
             self._keep(allowed=tuple(sorted(set(bit_strings("allowed points", self.allowed, d)))))
-        if self.adaptive and self.errors:
-            raise InputError("adaptive queries with wrong answers are not supported")
+        self._keep(repeats=_repeats(self))
 
     def __str__(self) -> str:
-        mode = "worst-case number of adaptive" if self.adaptive else "number of distinct one-shot"
         listed = many(len(self.allowed or ()), "listed point")
         among = "" if self.allowed is None else f" among the {listed}"
-        return (
-            f"the least {mode} queries{among} that identify the "
-            f"{self.family}{_despite(self.errors)}"
-        )
+        return _least_queries(self, f"{among} that identify the {self.family}")
+
+
+@dataclass(frozen=True)
+class TableIdentifies(Decision):
+    """`queries` are places among the table's columns. One that is listed twice is asked twice."""
+
+    kind = "table-identifies"
+    table: Table
+    queries: tuple[int, ...]
+    errors: int = 0
+
+    def __post_init__(self) -> None:
+        last = len(_table(self.table).query_names) - 1
+        places = tuple(integer("a query", q, 0, last) for q in sequence("queries", self.queries))
+        self._keep(queries=places, errors=_errors(self.errors))
+
+    def __str__(self) -> str:
+        listed = f"{len(self.queries)} listed {'query' if len(self.queries) == 1 else 'queries'}"
+        return f"the answers to the {listed} identify the {self.table}{_despite(self.errors)}"
+
+
+@dataclass(frozen=True)
+class TableQueries(Optimum):
+    """`MinQueries` for a table."""
+
+    kind = "table-queries"
+    otherwise = "no such queries identify them"
+    table: Table
+    adaptive: bool = False
+    errors: int = 0
+    repeats: bool | None = None
+
+    def __post_init__(self) -> None:
+        _table(self.table)
+        self._keep(adaptive=_flag("adaptive", self.adaptive), errors=_errors(self.errors))
+        self._keep(repeats=_repeats(self))
+
+    def __str__(self) -> str:
+        return _least_queries(self, f" that identify the {self.table}")
 
 
 @dataclass(frozen=True)
@@ -223,6 +259,29 @@ def _family(value: object) -> Family:
     if not isinstance(value, Family):
         raise InputError(f"family must be a Family, not {brief(value)}")
     return value
+
+
+def _table(value: object) -> Table:
+    if not isinstance(value, Table):
+        raise InputError(f"table must be a Table, not {brief(value)}")
+    return value
+
+
+def _repeats(question: MinQueries | TableQueries) -> bool | None:
+    """True if asking again is allowed and can help, and else None.
+
+    It helps only against wrong answers. An adaptive learner may always ask again, so a rule that
+    knows nothing of repeats refuses adaptive questions with wrong answers too.
+    """
+    allowed = question.repeats is not None and _flag("repeats", question.repeats)
+    return True if question.errors and (allowed or question.adaptive) else None
+
+
+def _least_queries(question: MinQueries | TableQueries, task: str) -> str:
+    one_shot = "number of one-shot" if question.repeats else "number of distinct one-shot"
+    mode = "worst-case number of adaptive" if question.adaptive else one_shot
+    again = ", repeats allowed," if question.repeats else ""
+    return f"the least {mode} queries{again}{task}{_despite(question.errors)}"
 
 
 def _errors(value: object) -> int:

@@ -65,7 +65,6 @@ def test_one_cell_is_a_sentence(cli):
         (["-d", "3", "--degree", "-1"], "degree must be at least 0"),
         (["-d", "1..200", "--sparsity", "1..200"], "the limit is 2,000"),
         (["-d", "3", "--sparsity", "1..99999999999999"], "the limit is 2,000"),
-        (["-d", "3", "--adaptive", "--errors", "1"], "not supported"),
         (["-d", "3", "--adaptive", "--method", "ilp"], "method must be one of"),
         (["-d", "3", "--json", "--format", "csv"], "not both"),
         (["-d", "2..3", "--allowed", "points"], "cannot be a range"),

@@ -39,7 +39,7 @@ TWO = Family(2)
         (Identifies, (TWO, (), 9), (TWO, (), 10**4400), "errors must be from 0"),
         (MinQueries, (TWO, True), (TWO, 1), "adaptive must be true or false"),
         (MinQueries, (TWO, False, ("11",)), (TWO, False, ("1",)), "must be 2 bits"),
-        (MinQueries, (TWO, False, None, 1), (TWO, True, None, 1), "not supported"),
+        (MinQueries, (TWO, False, None, 1), (TWO, False, None, 1, 1), "repeats must be true"),
         (MinQueries, (TWO, False, None, 0), (TWO, False, None, -1), "errors must be from 0"),
         (OddCover, (1, ()), (0, ()), "d must be from 1"),
         (OddCover, (2, [[0]]), (2, [[-1]]), "from 0 to 1"),

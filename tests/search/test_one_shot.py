@@ -158,7 +158,6 @@ def test_codes_give_working_sets():
         ({"method": "bounds"}, "method must be one of auto, ilp, sat"),
         ({"errors": -1}, "errors must be from 0 to"),
         ({"allowed": ["010", "01"]}, "allowed points"),
-        ({"adaptive": True, "errors": 1}, "not supported"),
     ],
 )
 def test_bad_arguments_are_refused(arguments, message):
