@@ -34,6 +34,7 @@ from anova_verify.search.fit.search import fit as fit
 from anova_verify.search.function import search_function as search_function
 from anova_verify.search.identifies import identifies as identifies
 from anova_verify.search.min_queries import min_queries as min_queries
-from anova_verify.search.null_weight.search import null_weight as null_weight
+from anova_verify.search.null_weight.public import css_distance as css_distance
+from anova_verify.search.null_weight.public import null_weight as null_weight
 from anova_verify.search.odd_cover import odd_cover as odd_cover
 from anova_verify.search.odd_cover import worst_odd_cover as worst_odd_cover

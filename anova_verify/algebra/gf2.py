@@ -39,9 +39,9 @@ def rank(matrix: Bits) -> int:
     return len(row_reduce(matrix)[1])
 
 
-def null_space(matrix: Bits) -> Bits:
+def null_space(matrix: Bits, tick: Callable[[], object] = bool) -> Bits:
     """A basis of the vectors x with matrix @ x = 0: a row for each column without a pivot."""
-    rows, pivots = row_reduce(matrix)
+    rows, pivots = row_reduce(matrix, tick)
     width = matrix.shape[1]
     free = np.delete(np.arange(width), pivots)
     within("entries in a basis of the null space", len(free) * width, MAX_CELLS)

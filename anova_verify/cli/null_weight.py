@@ -57,7 +57,7 @@ def command(
             from anova_verify.algebra.arrays import as_matrix
             from anova_verify.formats.matrices import read_matrix
             from anova_verify.formats.source import Source
-            from anova_verify.search.null_weight.search import null_weight, sizes
+            from anova_verify.search.null_weight.public import null_weight, sizes
 
             matrix = as_matrix(read_matrix(Source(file, header, transpose), generator), str(file))
             extra: dict[str, object] = {**sizes(matrix, bool(generator))}

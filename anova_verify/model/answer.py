@@ -1,5 +1,6 @@
 """What a search returns, once the checker has accepted it."""
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args
@@ -34,7 +35,8 @@ class Statement:
     """What the evidence proves about a question, and the rules that it relies on.
 
     `lower` and `upper` are None for a decision, for `impossible`, and where no bound is known.
-    `basis` gives, for each side that has evidence, the weakest basis among its rules.
+    `basis` gives, for each side that has evidence, the weakest basis among its rules. `count`
+    is the number of optimal solutions, where the question asks for it and they were counted.
     """
 
     question: Question = field(repr=False)
@@ -44,6 +46,7 @@ class Statement:
     rules: tuple[str, ...]
     theorems: tuple[str, ...] = field(repr=False)
     basis: dict[Side, Basis] = field(hash=False)
+    count: int | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def digest(self) -> str:
@@ -72,6 +75,8 @@ class Statement:
             value = f"is from {self.lower} to {self.upper}"
         else:
             value = f"is {self.upper}"
+        if self.count is not None:
+            value += f", and the number that have this weight is {self.count}"
         return f"T{str(self.question)[1:]} {value}."
 
 
@@ -83,3 +88,11 @@ class Answer(Statement):
     certificate: Certificate
     method: str = "auto"
     reason: str | None = None
+
+    @property
+    def side(self) -> str | None:
+        """For a CSS code, whether the witness is a logical operator of type X or Z."""
+        side: str | None = (
+            json.loads(self.certificate.text)["evidence"].get("upper", {}).get("side")
+        )
+        return side

@@ -16,7 +16,7 @@ Places = NDArray[np.int64]
 Row = str | tuple[int, ...]
 Rows = tuple[Row, ...]
 
-MAX_ONES = 2**26
+MAX_ONES = MAX_CELLS
 # A matrix with at most this many entries is always written as bit strings.
 SMALL = 2**16
 
@@ -105,6 +105,18 @@ class Sparse:
         """Its rows, and then the other's."""
         edges = np.append(self.edges, len(self.items) + other.edges[1:])
         return Sparse(self.width, edges, np.append(self.items, other.items))
+
+    def moved(self, permutation: ArrayLike) -> "Sparse":
+        """The matrix whose column j is this one's column permutation[j]."""
+        return Sparse.from_ones(*self.shape, self.owners, np.argsort(permutation)[self.items])
+
+    def beside(self, column: ArrayLike) -> "Sparse":
+        """With one more column, which has these bits."""
+        rows = np.flatnonzero(column)
+        edges = self.edges + rows.searchsorted(np.arange(len(self) + 1))
+        return Sparse(
+            self.width + 1, edges, np.insert(self.items, self.edges[rows + 1], self.width)
+        )
 
     def times(self, other: "Sparse") -> "Sparse":
         """The product: each row says which rows of the other to add."""

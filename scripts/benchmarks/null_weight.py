@@ -18,7 +18,8 @@ from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.verify import check_text
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Bits
-from anova_verify.search.null_weight.search import METHODS, null_weight
+from anova_verify.search.null_weight.public import null_weight
+from anova_verify.search.null_weight.search import METHODS
 from anova_verify.search.null_weight.space import Space
 from benchmarks import codes
 from benchmarks.timing import Row, best_of
@@ -49,7 +50,7 @@ def guava(matrix: Bits, weight: int | None, limit: float) -> tuple[float | None,
     if GUAVA is None:
         return None, False
     basis = null_space(matrix)
-    command = [str(GUAVA), *DIVISOR_FLAGS[Space(matrix, False).divisor], "code"]
+    command = [str(GUAVA), *DIVISOR_FLAGS[Space.of(matrix).divisor], "code"]
     start = children_seconds()
     with TemporaryDirectory() as folder:
         header = f"{len(basis)} {basis.shape[1]} 2"

@@ -11,7 +11,7 @@ from anova_verify.checker.core.session import Session, silent
 from anova_verify.checker.replay import clusters, column_sums, compiled, information_sets
 from anova_verify.checker.replay.information_sets import Split, scan_level
 from anova_verify.checker.replay.null_weight import most_load, orbits_of
-from anova_verify.checker.replay.sums import LighterVector, subset, sums
+from anova_verify.checker.replay.sums import LighterVector, Tally, subset, sums
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.checker.verify import check_text
 from anova_verify.model.bits import to_strings
@@ -170,7 +170,7 @@ def test_load_is_the_largest_mean_over_the_shifts():
             sum(np.isin(np.array(powers)[:, vector], chosen).sum() for chosen in sets)
             for vector in combinations(range(8), weight)
         ]
-        assert most_load(sets, orbits_of(permutation), weight) == max(totals) // 12
+        assert most_load(sets, orbits_of([permutation], 8), weight) == max(totals) // 12
 
 
 @pytest.mark.parametrize("tail", range(4))
@@ -185,10 +185,10 @@ def test_a_level_meets_every_sum(monkeypatch, both_paths, tail, r, windows, widt
         parity[rows[0], np.delete(np.arange(slack + 1), case % 4) * max(width, 1)] ^= 1
         code = Code(np.arange(k), k + np.arange(r), parity)
         with pytest.raises(LighterVector) as met:
-            scan_level(Session(), code, 4, slack, split, 0)
+            scan_level(Session(), code, 4, slack, split, 0, Tally(99))
         assert met.value.counterexample == code.support(rows)
         parity[rows[0], -1] ^= 1
-        scan_level(Session(), code, 4, slack, split, 0)
+        scan_level(Session(), code, 4, slack, split, 0, Tally(99))
 
 
 def test_a_tiny_question_cannot_ask_for_a_huge_formula():

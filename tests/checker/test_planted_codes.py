@@ -5,7 +5,7 @@ import pytest
 
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.information_sets import scan_level, split_of
-from anova_verify.checker.replay.sums import LighterVector
+from anova_verify.checker.replay.sums import LighterVector, Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import to_strings
 from anova_verify.model.codes import NullWeight
@@ -59,7 +59,7 @@ def test_information_sets_as_the_checker_splits_them(k, r, size, slack, even):
         parity[rows[0], ones] ^= 1
         code = Code(np.arange(k), k + np.arange(r), parity)
         with pytest.raises(LighterVector) as rejection:
-            scan_level(Session(), code, size, slack, split, 10**9)
+            scan_level(Session(), code, size, slack, split, 10**9, Tally(99))
         assert rejection.value.counterexample == [*rows, *(k + ones)]
 
 

@@ -10,7 +10,8 @@ from anova_verify.model.errors import InputError, OutOfTime
 from anova_verify.search.context import checked_proofs
 from anova_verify.search.null_weight import search
 from anova_verify.search.null_weight.hunt import Hunter, light_vectors
-from anova_verify.search.null_weight.search import METHODS, null_weight
+from anova_verify.search.null_weight.public import null_weight
+from anova_verify.search.null_weight.search import METHODS
 from anova_verify.search.null_weight.space import Space
 from anova_verify.search.work import Work
 from scripts.benchmarks import codes
@@ -26,10 +27,15 @@ def is_null(matrix, support):
     return len(support) > 0 and not (matrix[:, list(support)].sum(axis=1) % 2).any()
 
 
+def any_word(space):
+    rows = (space.code.support([i]) for i in range(space.dimension))
+    return next(filter(space.is_word, rows), None)
+
+
 @pytest.fixture
 def blind(monkeypatch):
     """The search starts from one row and finds nothing, so the proof must meet the rest."""
-    monkeypatch.setattr(search, "short_sums", lambda code, below, most: [code.support([0])])
+    monkeypatch.setattr(search, "first_vector", any_word)
     monkeypatch.setattr(Hunter, "lighter", lambda self, below, work: work.spend(np.inf))
 
 
@@ -100,9 +106,9 @@ def test_methods_agree_past_the_reach_of_brute_force(blind):
 
 @pytest.mark.parametrize("matrix", [codes.bch(6, 3), codes.quadratic_residue(31), codes.tanner()])
 def test_shifts_are_found_and_lost_in_a_shuffle(matrix):
-    assert Space(matrix, False).automorphism is not None
+    assert Space.of(matrix).shift is not None
     shuffled = np.random.default_rng(0).permutation(matrix, axis=1)
-    assert Space(shuffled, False).automorphism is None
+    assert Space.of(shuffled).shift is None
 
 
 @pytest.mark.parametrize(("length", "dimension", "weight"), [(150, 50, 18), (700, 600, 4)])
@@ -113,7 +119,7 @@ def test_the_walk_finds_a_planted_vector(length, dimension, weight):
     matrix[:, planted[0]] = matrix[:, planted[1:]].sum(axis=1) % 2
     work, found = Work(), None
     with work.turn(1e10):
-        found = Hunter(Space(matrix, False)).lighter(weight + 1, work)
+        found = Hunter(Space.of(matrix)).lighter(weight + 1, work)
     assert found == sorted(planted)
 
 

@@ -20,9 +20,8 @@ from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text, rejecting
 from anova_verify.checker.writing import packed_array
 from anova_verify.model import codes, questions
-from anova_verify.model.bits import to_array
 from anova_verify.model.errors import InputError, Rejected
-from tests.support import adaptive, functions, one_shot, queries
+from tests.support import adaptive, functions, one_shot, queries, words
 
 HANG_SECONDS = 10
 ODD = [None, True, False, 0, -1, 1.0, 63, 64, 2**31, 2**64, 10**400, "", "0", [], [[]], {}]
@@ -140,12 +139,10 @@ def truth(question):
     except InputError:
         return None
     match question:
-        case codes.NullWeight(length, rows, generator) if max(length, len(rows)) <= 16:
-            matrix = to_array(rows, length)
-            width = len(rows) if generator else length
-            vectors = (np.arange(2**width)[:, None] >> np.arange(width) & 1).astype(np.uint8)
-            words = vectors @ matrix & 1 if generator else vectors[~(vectors @ matrix.T & 1).any(1)]
-            return min(set(words.sum(axis=1).tolist()) - {0}, default=math.inf)
+        case codes.NullWeight(length, rows) if max(length, len(rows)) <= 16:
+            return words.least_weight(question)
+        case codes.CssDistance(length) if length <= 16:
+            return min(map(words.least_weight, question.sides.values()))
         case questions.BallWeight(d, ball) if d <= 4:
             return functions.ball_weight(d, ball) or math.inf
         case questions.OddCover(d, sets) if d <= 10:

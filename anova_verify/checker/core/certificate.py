@@ -7,7 +7,7 @@ from typing import Any
 
 import anova_verify.model.codes  # noqa: F401  (its questions are among the kinds)
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.session import Session, Shown
+from anova_verify.checker.core.session import Counted, Session, Shown
 from anova_verify.model.answer import BASES, Side, Statement, Status
 from anova_verify.model.errors import Rejected, brief
 from anova_verify.model.family import Family
@@ -50,7 +50,7 @@ def sides(question: Question) -> tuple[Side, Side]:
 def conclude(question: Question, shown: Mapping[Side, Shown]) -> Statement:
     """The statement that follows from what each side shows."""
     status: Status = "unknown"
-    lower = upper = None
+    lower = upper = count = None
     if isinstance(question, Optimum):
         low = shown["lower"].bound if "lower" in shown else 0
         high = shown["upper"].bound if "upper" in shown else math.inf
@@ -58,6 +58,7 @@ def conclude(question: Question, shown: Mapping[Side, Shown]) -> Statement:
             raise Rejected("the lower bound is above the upper bound")
         if low == high:
             status = "impossible" if low == math.inf else "optimal"
+            count = low.count if isinstance(low, Counted) else None
         lower, upper = (None if bound == math.inf else int(bound) for bound in (low, high))
     elif len(shown) == 2:
         raise Rejected("the evidence both proves and refutes")
@@ -70,13 +71,15 @@ def conclude(question: Question, shown: Mapping[Side, Shown]) -> Statement:
         side: max((rule.basis for rule in shown[side].rules), key=BASES.index)
         for side in sorted(shown)
     }
-    return Statement(question, status, lower, upper, names, theorems, basis)
+    return Statement(question, status, lower, upper, names, theorems, basis, count=count)
 
 
 def answer_json(statement: Statement) -> dict[str, Any]:
     if isinstance(statement.question, Decision):
         return {"status": statement.status}
-    return {"status": statement.status, "lower": statement.lower, "upper": statement.upper}
+    answer = {"status": statement.status, "lower": statement.lower, "upper": statement.upper}
+    counts = getattr(statement.question, "count", None)
+    return answer | {"count": statement.count} if counts else answer
 
 
 def read_question(field: Field) -> Question:

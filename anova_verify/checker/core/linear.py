@@ -1,14 +1,18 @@
 """Plain linear algebra over GF(2): elimination on rows held as integers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.model.bits import Bits
+from anova_verify.model.bits import Bits, monomial_mask, to_mask
+from anova_verify.model.errors import within
+from anova_verify.model.sparse import Row
 
 Indices = NDArray[np.intp]
 Tick = Callable[[str], None]
+
+MAX_ELIMINATED = 2**31
 
 
 def masks(matrix: Bits) -> list[int]:
@@ -34,3 +38,21 @@ def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
         if number % 32 == 31:
             tick("eliminating")
     return basis
+
+
+class Span:
+    """The span of some rows of a question, each with `length` entries."""
+
+    def __init__(self, rows: Sequence[Row], length: int, tick: Tick) -> None:
+        within("entries to eliminate", min(len(rows), length) * length, MAX_ELIMINATED)
+        self.basis = echelon(map(row_mask, rows), tick)
+        self.pivots = monomial_mask(self.basis)
+
+    def holds(self, vector: int) -> bool:
+        while pivots := vector & self.pivots:
+            vector ^= self.basis[pivots.bit_length() - 1]
+        return vector == 0
+
+
+def row_mask(row: Row) -> int:
+    return to_mask(row) if isinstance(row, str) else monomial_mask(row)

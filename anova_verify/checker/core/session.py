@@ -18,6 +18,17 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+class Counted(int):
+    """A lower bound, with the `count` of the solutions that have exactly that value."""
+
+    count: int
+
+    def __new__(cls, bound: int, count: int = 0) -> "Counted":
+        counted = super().__new__(cls, bound)
+        counted.count = count
+        return counted
+
+
 @dataclass(frozen=True)
 class Shown:
     """What an accepted proof shows (None for a decision), and every rule in it."""

@@ -1,148 +1,211 @@
 """Grow sets of columns along the checks that they fail. docs/rules/null-weight.md has the proof.
 
-A *cluster* starts as the least column of an orbit, and never takes a column of an earlier orbit.
-It tries in turn each column of one check that it fails. A column that it has tried is *banned*
-from the later tries, since every word with that column has been looked for.
+A *cluster* starts as the first column of an orbit. It tries in turn each column of one check that
+it fails. A column that it has tried is *banned* from the later tries, since every word with that
+column has been looked for. A column that is neither in the cluster nor banned is *free*.
+
+Each failed check needs a free column. If no free column of a check is in more than m failed checks,
+that check needs at least a *share* of 1 / m of a column. The shares add up to a lower bound on the
+columns still to come.
 """
 
 from math import perm
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.compiled import Kernel, helper
-from anova_verify.checker.replay.sums import LighterVector, Words
-from anova_verify.model.bits import Bits
+from anova_verify.checker.replay.problem import Problem
+from anova_verify.checker.replay.sums import Tally, Words
 from anova_verify.model.errors import within
+from anova_verify.model.sparse import Sparse
 
 MAX_CLUSTER = 64
 MAX_GROWTHS = 2**40
 
+WHOLE = 2**30  # A whole column, in the units of shares. Shares are rounded down.
+BAN = 2**40  # A column that is not free has this much taken from its count of failed checks.
+
 # These change the time, and never the verdict.
-TRIES_A_ROUND = 2**20
+TRIES_A_ROUND = 2**19
 TRIES_A_PART = 2**32
 MOST_PARTS = 16
 
-# Lists of indices: list i is `items[edges[i] : edges[i + 1]]` of a pair (edges, items).
-Lists = tuple[Words, Words]
+# List i is `items[edges[i] : edges[i + 1]]` of a pair (edges, items). They are unsigned, which
+# spares numba a test for negative indices.
+Unsigned = NDArray[np.uint32]
+Lists = tuple[Unsigned, Unsigned]
 
 
-def lists_of(matrix: Bits) -> Lists:
-    """Where each row has its ones."""
-    rows, columns = matrix.nonzero()
-    return rows.searchsorted(np.arange(len(matrix) + 1)), np.ascontiguousarray(columns)
+def starts_of(problem: Problem, orbits: Indices) -> Indices:
+    """The columns of each orbit that a word may have to start in, orbit by orbit."""
+    columns = np.argsort(orbits, kind="stable")
+    if problem.observables is None:
+        return columns
+    return columns[np.isin(orbits[columns], orbits[problem.observables.items])]
 
 
-def scan(session: Session, matrix: Bits, orbits: Indices, heaviest: int) -> int:
-    """No cluster of at most `heaviest` columns may pass every check. Returns the tries made."""
+def scan(session: Session, problem: Problem, orbits: Indices, heaviest: int, tally: Tally) -> int:
+    """Meet an image of each lightest word, if it weighs at most `heaviest`. Returns the tries."""
     within("columns in a cluster", heaviest, MAX_CLUSTER)
-    sizes = matrix.sum(axis=1, dtype=np.int64)
+    matrix, length, sizes = problem.matrix, problem.length, problem.matrix.weights
     choices = int(min(sizes[sizes > 0], default=1)) - 1
     growths = perm(choices, min(choices, max(0, heaviest // 2 - 1)))
     within("ways to grow a cluster", growths, MAX_GROWTHS)
 
-    matrix, starts = matrix[np.argsort(sizes, kind="stable")], np.unique(orbits)
-    checks, (edges, items) = lists_of(matrix.T), lists_of(matrix)
     # A last list holds the starts, which the empty cluster tries.
-    members = np.append(edges, len(items) + len(starts)), np.append(items, starts)
-    most = int(np.diff(checks[0]).max())
-    limits = heaviest, most, TRIES_A_ROUND
-    most_tries = len(starts) * heaviest * max(1, int(sizes.max(initial=0)) - 1) ** (heaviest - 1)
-    grow = _grow.sized(8 * most * most_tries)
+    starts = starts_of(problem, orbits)
+    members = _lists(matrix.above(Sparse(length, np.array([0, len(starts)]), starts)))
+    checks, most = _lists(matrix.transposed), int(matrix.transposed.weights.max())
+    shares = np.append(WHOLE * (heaviest + 1), WHOLE // np.arange(1, most + 1))
+    tables = orbits, problem.flips, shares
+    widest = int(sizes.max(initial=0))
+    most_tries = len(starts) * heaviest * max(1, widest - 1) ** (heaviest - 1)
+    grow = _grow.sized(4 * most * (2 + widest) * most_tries)
     parts = min(MOST_PARTS, 1 + most_tries // TRIES_A_PART)
 
     def scan_part(part: int) -> int:
-        chosen, following, place = np.zeros((3, heaviest + 1), np.int64)
-        following[0], place[0] = len(matrix), len(items)
-        odd, banned = np.zeros(len(matrix), np.int64), np.zeros(len(orbits), np.int64)
-        path, state, tries = (chosen, following, place, odd, banned), (0, 0, 0), 0
-        while state[0] >= 0:
+        chosen, following, place, counts = np.zeros((4, heaviest + 1), np.int64)
+        following[0], place[0] = len(matrix), len(matrix.items)
+        failed = np.zeros((heaviest + 1, most * heaviest + 1), np.uint32)
+        marks = np.zeros(len(matrix), np.int64), *np.zeros((2, length), np.int64)
+        path, limits = (chosen, following, place, counts), (heaviest, TRIES_A_ROUND, part, parts)
+        size, turn, tries = 0, 0, 0
+        while size >= 0:
             session.tick(f"clusters of up to {heaviest} columns")
-            state, tried = grow(checks, members, orbits, limits, (part, parts), path, state)
+            size, turn, tried, is_word = grow(
+                checks, members, tables, limits, path, failed, marks, size, turn
+            )
             tries += tried
-            if state[0] > 0 and state[1] == 0:
-                raise LighterVector(chosen[: state[0]])
+            if is_word:
+                tally.meet(chosen[: size + 1])
         return tries
 
     return sum(session.map(scan_part, range(parts), threads=True))
+
+
+def _lists(matrix: Sparse) -> Lists:
+    return matrix.edges.astype(np.uint32), matrix.items.astype(np.uint32)
 
 
 @Kernel
 def _grow(
     checks: Lists,
     members: Lists,
-    orbits: Indices,
-    limits: tuple[int, int, int],
-    share: tuple[int, int],
-    path: tuple[Words, Words, Words, Words, Words],
-    state: tuple[int, int, int],
-) -> tuple[tuple[int, int, int], int]:
-    """Search depth first for a round, or until no check fails, or to the end, where size is -1.
+    tables: tuple[Indices, Words, Words],
+    limits: tuple[int, int, int, int],
+    path: tuple[Words, Words, Words, Words],
+    failed: Unsigned,
+    marks: tuple[Words, Words, Words],
+    size: int,
+    turn: int,
+) -> tuple[int, int, int, bool]:
+    """Search depth first for a round, or to the word chosen[: size + 1], or to the end: size -1.
 
-    The cluster is chosen[:size], and fails the `failed` checks marked in `odd`. Its first s columns
-    are trying the members of the check following[s], have reached place[s], and ban with s + 1.
+    The cluster is chosen[:size]. Its first s columns fail the checks failed[s, : counts[s]], are
+    trying the members of the check following[s], have reached place[s], and ban with s + 1. `odd`
+    marks the cluster's failed checks, and `touch` counts those of each column, less any BAN.
     The clusters of one size are dealt to the parts in turn.
     """
-    (edges, items), (chosen, following, place, odd, banned) = members, path
-    heaviest, most, most_tries = limits
-    part, parts = share
-    size, failed, turn = state
+    (edges, items), (orbits, flips, shares) = members, tables
+    (chosen, following, place, counts), (odd, touch, banned) = path, marks
+    heaviest, most_tries, part, parts = limits
+    most = len(shares) - 1
     for tries in range(most_tries):
         if place[size] == edges[following[size] + 1]:
-            for i in range(edges[following[size]], place[size]):
+            for i in range(edges[following[size]], edges[following[size] + 1]):
                 if banned[items[i]] == size + 1:
                     banned[items[i]] = 0
+                    touch[items[i]] += BAN
             size -= 1
             if size < 0:
-                return (size, failed, turn), tries
-            failed += _change(checks, odd, chosen[size])
-            _flip(checks, odd, chosen[size])
+                return size, turn, tries, False
+            _flip(checks, members, odd, touch, chosen[size])
             continue
         column = items[place[size]]
         place[size] += 1
-        if banned[column] or (size > 0 and orbits[column] < chosen[0]):
+        if banned[column]:
             continue
-        banned[column] = size + 1
-        change = _change(checks, odd, column)
-        if failed + change > most * (heaviest - size - 1):
+        weight = np.int64(checks[0][column + 1] - checks[0][column])
+        count, left = counts[size] + weight - 2 * touch[column], heaviest - size - 1
+        banned[column], chosen[size] = size + 1, column
+        touch[column] -= BAN
+        if count > most * left or (size == 0 and orbits[column] != column):
             continue
-        if size == heaviest // 3:
+        if count == 0:
+            if _is_word(flips, chosen, size + 1):
+                return size, turn, tries, True
+            continue
+        if size == heaviest // 4:
             turn = (turn + 1) % parts
             if turn != part:
                 continue
-        chosen[size] = column
-        size, failed = size + 1, failed + change
-        _flip(checks, odd, column)
-        if failed == 0:
-            return (size, failed, turn), tries
-        following[size] = _first_failed(checks, odd, chosen, size)
-        place[size] = edges[following[size]]
-    return (size, failed, turn), most_tries
+        _flip(checks, members, odd, touch, column)
+        _list_failed(checks, odd, failed, size, counts[size], column)
+        check = _next_check(members, touch, shares, failed, size + 1, count, left)
+        if check < 0:
+            _flip(checks, members, odd, touch, column)
+            continue
+        size += 1
+        following[size], place[size], counts[size] = check, edges[check], count
+    return size, turn, most_tries, False
 
 
 @helper
-def _change(checks: Lists, odd: Words, column: int) -> int:
-    """How many more checks fail if the column is put in or taken out."""
-    edges, items = checks
-    change = 0
-    for i in range(edges[column], edges[column + 1]):
-        change += 1 - 2 * odd[items[i]]
-    return change
+def _flip(checks: Lists, members: Lists, odd: Words, touch: Words, column: int) -> None:
+    """Put the column into the cluster, or take it out."""
+    edges, items = members
+    for i in range(checks[0][column], checks[0][column + 1]):
+        check = checks[1][i]
+        change = 1 - 2 * odd[check]
+        odd[check] += change
+        for j in range(edges[check], edges[check + 1]):
+            touch[items[j]] += change
 
 
 @helper
-def _flip(checks: Lists, odd: Words, column: int) -> None:
-    edges, items = checks
-    for i in range(edges[column], edges[column + 1]):
-        odd[items[i]] ^= 1
+def _list_failed(
+    checks: Lists, odd: Words, failed: Unsigned, size: int, count: int, column: int
+) -> None:
+    """List the checks that fail with the new column: first its own, then those from before."""
+    listed = 0
+    for i in range(checks[0][column], checks[0][column + 1]):
+        failed[size + 1, listed] = checks[1][i]
+        listed += odd[checks[1][i]]
+    for i in range(count):
+        failed[size + 1, listed] = failed[size, i]
+        listed += odd[failed[size, i]]
 
 
 @helper
-def _first_failed(checks: Lists, odd: Words, chosen: Words, size: int) -> int:
-    edges, items = checks
-    first = len(odd)
-    for j in range(size):
-        for i in range(edges[chosen[j]], edges[chosen[j] + 1]):
-            first = min(first, items[i] if odd[items[i]] else len(odd))
-    return first
+def _next_check(
+    members: Lists, touch: Words, shares: Words, failed: Unsigned, size: int, count: int, left: int
+) -> int:
+    """A failed check with the fewest free columns, or -1 if `left` columns cannot mend them all."""
+    edges, items = members
+    needed, best, fewest = 0, -1, BAN
+    for i in range(count):
+        check, most, free = failed[size, i], 0, 0
+        for j in range(edges[check], edges[check + 1]):
+            most = max(most, touch[items[j]])
+            free += touch[items[j]] > 0
+        needed += shares[most]
+        if needed > WHOLE * left:
+            return -1
+        if free <= fewest:
+            best, fewest = int(check), free
+    return best
+
+
+@helper
+def _is_word(flips: Words, chosen: Words, size: int) -> bool:
+    """Whether a cluster that fails no check flips an observable, if the question has them."""
+    for limb in range(len(flips)):
+        flipped = 0
+        for i in range(size):
+            flipped ^= flips[limb, chosen[i]]
+        if flipped:
+            return True
+    return len(flips) == 0

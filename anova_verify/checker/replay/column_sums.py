@@ -4,7 +4,8 @@ Sums are compared by a linear hash, so that equal syndromes have equal hashes. T
 hash number its *slice*, and only one slice is in memory at a time.
 """
 
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, pairwise
 from math import comb
 from random import Random
 
@@ -12,9 +13,10 @@ import numpy as np
 
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.compiled import Kernel
-from anova_verify.checker.replay.sums import LighterVector, Words, share, subset, sums
-from anova_verify.checker.replay.systematic import Code
+from anova_verify.checker.replay.problem import Problem
+from anova_verify.checker.replay.sums import Tally, Words, share, subset, sums
 from anova_verify.model.errors import within
+from anova_verify.model.sparse import Sparse
 
 MAX_SUMS = 2**41
 MAX_KEPT = 2**23
@@ -32,67 +34,91 @@ def count_sums(length: int, heaviest: int) -> int:
     return total
 
 
-def scan(session: Session, code: Code, heaviest: int) -> None:
-    """No two sets, of s and s - 1 or s columns and at most `heaviest` in all, may add to a word."""
-    count_sums(sum(code.parity.shape), heaviest)
-    hashes = hash_columns(session, code)
+def scan(session: Session, problem: Problem, heaviest: int, tally: Tally) -> None:
+    """Meet each word of weight up to `heaviest`, as a set of s columns and one of s - 1 or s."""
+    count_sums(problem.length, heaviest)
+    table = np.vstack([hash_columns(session, problem.checks), problem.flips])
     for size in range(1, (heaviest + 1) // 2 + 1):
-        _scan_size(session, code, hashes, size, 2 * size <= heaviest)
+        within("limbs of sums to keep", len(table) * comb(problem.length, size - 1), 8 * MAX_KEPT)
+        _scan_size(session, problem.checks, table, size, 2 * size <= heaviest, tally)
 
 
-def hash_columns(session: Session, code: Code) -> Words:
+def hash_columns(session: Session, checks: Sparse) -> Words:
     """Give each check a random word, and each column the sum of the words of its checks."""
-    k, r = code.parity.shape
-    hashes = np.zeros(k + r, np.int64)
-    hashes[code.rest] = np.frombuffer(Random(0).randbytes(8 * r), "<i8")
-    for column, check in zip(code.rest, code.parity.T, strict=True):
+    hashes = np.zeros(checks.width, np.int64)
+    words = np.frombuffer(Random(0).randbytes(8 * len(checks)), "<i8")
+    for word, (start, stop) in zip(words, pairwise(checks.edges), strict=True):
         session.tick("hashing the columns")
-        hashes[code.information[check == 1]] ^= hashes[column]
+        hashes[checks.items[start:stop]] ^= word
     return hashes
 
 
-def _scan_size(session: Session, code: Code, hashes: Words, size: int, each_other: bool) -> None:
-    """Compare the long sums, of `size` columns, with the short ones, and with `each_other`."""
-    length, shorts = len(hashes), sums(hashes[None], size - 1)[0]
-    slices = 1 << (comb(length, size) // (SLICE + 64 * length)).bit_length()
+def _scan_size(
+    session: Session, checks: Sparse, table: Words, size: int, each_other: bool, tally: Tally
+) -> None:
+    """Compare the long sums, of `size` columns, with the short ones, and with `each_other`.
+
+    The table's first row has each column's hash. Any other rows have the limbs of its observables.
+    """
+    length, shorts = checks.width, sums(table, size - 1)
+    count, slices = shorts.shape[1], 1 << (comb(length, size) // (SLICE + 64 * length)).bit_length()
     # Sort the short sums by their slice, and within it by their place in the order of sets.
-    ranks = np.sort((shorts & (slices - 1)) * len(shorts) + np.arange(len(shorts)))
-    places = ranks % len(shorts)
-    shorts = shorts[places]
-    edges = ranks.searchsorted(np.arange(slices + 1) * len(shorts))
+    ranks = np.sort((shorts[0] & (slices - 1)) * count + np.arange(count))
+    places = ranks % count
+    shorts = shorts.take(places, axis=1)
+    edges = ranks.searchsorted(np.arange(slices + 1) * count)
     below = np.array([comb(last, size - 1) for last in range(length)])
     extend = _extend.sized(8 * length * slices)
 
     def scan_slice(home: int) -> None:
         # A long sum is its last column plus a short sum below it, from the one slice that fits.
-        fitting = (hashes ^ home) & (slices - 1)
-        starts, stops = edges[fitting], ranks.searchsorted(fitting * len(shorts) + below)
-        short = shorts[edges[home] : edges[home + 1]]
-        ends = len(short) + np.cumsum(stops - starts)
+        fitting = (table[0] ^ home) & (slices - 1)
+        starts, stops = edges[fitting], ranks.searchsorted(fitting * count + below)
+        short = shorts[:, edges[home] : edges[home + 1]]
+        first_long = short.shape[1]
+        ends = first_long + np.cumsum(stops - starts)
 
-        def listed() -> Words:
-            """The slice's short sums, and then its long ones."""
+        def listed(row: int) -> Words:
+            """One row of the table for the slice's short sums, and then for its long ones."""
             values = np.empty(ends[-1], np.int64)
-            values[: len(short)] = short
-            extend(hashes, shorts, starts, stops, values[len(short) :])
+            values[:first_long] = short[row]
+            extend(table[row], shorts[row], starts, stops, values[first_long:])
             return values
 
         def columns(i: int) -> set[int]:
             """The set behind entry i of that list."""
-            if i < len(short):
+            if i < first_long:
                 return set(subset(places[edges[home] + i], size - 1, length))
             last = int(ends.searchsorted(i, "right"))
             place = places[stops[last] - ends[last] + i]
             return {*subset(place, size - 1, length), last}
 
-        for value in _repeated(listed(), short, each_other):
-            for i, j in combinations(np.flatnonzero(listed() == value).tolist(), 2):
-                if i >= len(short) and not each_other:
-                    break
-                if code.holds(support := columns(i) ^ columns(j)):
-                    raise LighterVector(support)
+        if not len(repeated := _repeated(listed(0), short[0], each_other)):
+            return
+        entries = np.array([listed(row) for row in range(len(table))])
+        for i, j in _matches(entries, repeated, ends[-1] if each_other else first_long):
+            session.tick(f"sums of {size} columns")
+            if not len(checks.failed(support := columns(i) ^ columns(j))):
+                tally.meet(support)
 
     share(session, scan_slice, slices, f"sums of {size} columns")
+
+
+def _matches(entries: Words, repeated: Words, stop: int) -> Iterator[tuple[int, int]]:
+    """The pairs i < j, with i < `stop`, of one repeated hash. Any observables must differ."""
+    order = np.flatnonzero(np.isin(entries[0], repeated))
+    order = order[np.argsort(entries[0, order], kind="stable")]
+    hashes, flips = entries[0, order], entries[1:, order]
+    if len(flips):  # Keep the hashes under which two neighbours differ.
+        differ = (hashes[1:] == hashes[:-1]) & (flips[:, 1:] != flips[:, :-1]).any(axis=0)
+        repeated = hashes[1:][differ]
+    for value in np.unique(repeated):
+        run = order[hashes.searchsorted(value) : hashes.searchsorted(value, "right")]
+        for i, j in combinations(run.tolist(), 2):
+            if i >= stop:
+                break
+            if not len(flips) or (entries[1:, i] != entries[1:, j]).any():
+                yield i, j
 
 
 @Kernel

@@ -17,11 +17,12 @@ from numpy.typing import NDArray
 
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.compiled import Kernel, helper, popcount
-from anova_verify.checker.replay.sums import LighterVector, Words, share, subset, sums
+from anova_verify.checker.replay.sums import Tally, Words, limbs_of, share, subset, sums
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import within
 
 Keys = NDArray[np.uint16]
+Places = NDArray[np.int32]
 
 MAX_PATTERNS = 2**55
 
@@ -55,25 +56,28 @@ def split_of(k: int, r: int, size: int, slack: int) -> Split:
     return min(splits)
 
 
-def scan(session: Session, codes: Sequence[Code], depths: Sequence[int], heaviest: int) -> None:
-    """No pattern of at most its depth, on any set, may give a word of weight up to `heaviest`."""
+def scan(
+    session: Session, codes: Sequence[Code], depths: Sequence[int], heaviest: int, tally: Tally
+) -> None:
+    """Meet each word of weight up to `heaviest` that has at most its depth of ones on a set."""
     k, r = codes[0].parity.shape
     levels = sorted((size, i) for i, depth in enumerate(depths) for size in range(1, depth + 1))
     within("patterns to try", sum(comb(k, size) for size, _ in levels), MAX_PATTERNS)
     splits = [split_of(k, r, size, heaviest - size) for size, _ in levels]
     steps = 4 * PAIRS_A_STEP * sum(split.steps for split in splits)
     for (size, i), split in zip(levels, splits, strict=True):
-        scan_level(session, codes[i], size, heaviest - size, split, steps)
+        scan_level(session, codes[i], size, heaviest - size, split, steps, tally)
 
 
 def scan_level(
-    session: Session, code: Code, size: int, slack: int, split: Split, job_steps: int
+    session: Session, code: Code, size: int, slack: int, split: Split, job_steps: int, tally: Tally
 ) -> None:
-    """No pattern of `size` rows may be light."""
-    (k, r), tail, head_size = code.parity.shape, split.tail, size - split.tail
-    packed = np.zeros((k, 8 * (r // 64 + 1)), np.uint8)
-    packed[:, : -(-r // 8)] = np.packbits(code.parity, axis=1)
-    rows = np.ascontiguousarray(packed.view(np.int64).T)
+    """Meet each light pattern of `size` rows that is a word."""
+    k, tail, head_size = len(code.parity), split.tail, size - split.tail
+    rows = limbs_of(code.parity)
+    weighed = len(rows)  # Any further limbs hold the observables.
+    if code.flips is not None:
+        rows = np.vstack([rows, limbs_of(code.flips)])
     windows = code.parity[:, : split.windows * split.width].reshape(k, split.windows, split.width)
     row_keys = np.ascontiguousarray((windows @ 2 ** np.arange(split.width)).T, np.uint16)
 
@@ -82,30 +86,33 @@ def scan_level(
     below = np.array([comb(m, tail) for m in range(last + 1)])
     heads = comb(k - tail, head_size)
     at_once = max(1, heads * split.windows * STEPS_A_PIECE // split.steps)
-    grouped, ends = np.empty_like(tails), np.empty((last + 2, 2**split.width), np.int32)
+    grouped, origins = np.empty_like(tails), np.empty(tails.shape[1], np.int32)
+    ends = np.empty((last + 2, 2**split.width), np.int32)
+    compare = partial(_compare.sized(job_steps), rows, weighed, grouped, ends, tail, slack)
 
     def scan_piece(keys: Keys, piece: int) -> None:
         first = subset(piece * at_once, head_size, k - tail)
         head = np.array([*(tail + row for row in first), k + 1])
-        count = min(at_once, heads - piece * at_once)
         weights = np.empty(tails.shape[1], np.int64)
-        place = _compare.sized(job_steps)(
-            rows, keys, grouped, ends, tail, head, count, slack, weights
-        )
-        if place >= 0:  # Of the tails with this sum, the first lies below the head too.
-            original = (tails == grouped[:, [place]]).all(axis=0).argmax()
-            raise LighterVector(code.support([*subset(int(original), tail, k), *head[:-1]]))
+        count, place = compare(keys, head, min(at_once, heads - piece * at_once), 0, weights)
+        while count:
+            tally.meet(code.support([*subset(int(origins[place]), tail, k), *head[:-1]]))
+            session.tick("counting")
+            count, place = compare(keys, head, count, place + 1, weights)
 
     for keys, keys_of_tails in zip(row_keys, tail_keys, strict=True):
-        _group.sized(job_steps)(tails, keys_of_tails, below, grouped, ends)
+        _group.sized(job_steps)(tails, keys_of_tails, below, grouped, origins, ends)
         share(session, partial(scan_piece, keys), -(-heads // at_once), f"sums of {size} rows")
 
 
 @Kernel
-def _group(tails: Words, keys: Keys, below: Words, grouped: Words, ends: NDArray[np.int32]) -> None:
+def _group(
+    tails: Words, keys: Keys, below: Words, grouped: Words, origins: Places, ends: Places
+) -> None:
     """Group the tails by their key, which is their value on the window.
 
     Those with a given key that lie below row m go to the places ends[0, key] to ends[m + 1, key].
+    `origins` says where each came from.
     """
     for key in range(ends.shape[1]):
         ends[1, key] = 0
@@ -123,6 +130,7 @@ def _group(tails: Words, keys: Keys, below: Words, grouped: Words, ends: NDArray
             key = keys[place]
             for limb in range(len(tails)):
                 grouped[limb, ends[m + 1, key]] = tails[limb, place]
+            origins[ends[m + 1, key]] = place
             ends[m + 1, key] += 1
             place += 1
 
@@ -130,40 +138,54 @@ def _group(tails: Words, keys: Keys, below: Words, grouped: Words, ends: NDArray
 @Kernel
 def _compare(
     rows: Words,
-    keys: Keys,
+    weighed: int,
     grouped: Words,
-    ends: NDArray[np.int32],
+    ends: Places,
     lowest: int,
+    slack: int,
+    keys: Keys,
     head: Words,
     count: int,
-    slack: int,
+    resume: int,
     weights: Words,
-) -> int:
+) -> tuple[int, int]:
     """Compare `count` heads, from this one on, with each tail below that has the same key.
 
-    The result is the place of a tail that makes `head` light, or -1. `head` ends with a sentinel.
+    It stops at a tail that makes `head` a light word, and returns the heads left and the tail's
+    place. The first head skips the places below `resume`. `head` ends with a sentinel.
     """
-    for _ in range(count):
+    for left in range(count, 0, -1):
         key = 0
         for j in range(len(head) - 1):
             key ^= keys[head[j]]
-        start, stop = ends[0, key], ends[head[0] + 1, key]
-        for limb in range(len(rows)):
-            word = 0
-            for j in range(len(head) - 1):
-                word ^= rows[limb, head[j]]
-            least, run = slack + 1, grouped[limb, start:stop]
+        start, stop = max(ends[0, key], resume), ends[head[0] + 1, key]
+        for limb in range(weighed):
+            word, least, run = _sum(rows, limb, head), slack + 1, grouped[limb, start:stop]
             for i in range(len(run)):
                 weights[i] = popcount(run[i] ^ word) + (weights[i] if limb else 0)
                 least = min(least, weights[i])
             if least > slack:
                 break
         else:
-            while weights[stop - start - 1] > slack:
-                stop -= 1
-            return int(stop - 1)
+            for place in range(start, stop):
+                if weights[place - start] <= slack:
+                    is_word = weighed == len(rows)
+                    for limb in range(weighed, len(rows)):
+                        is_word |= grouped[limb, place] != _sum(rows, limb, head)
+                    if is_word:
+                        return left, place
         _advance(head, lowest)
-    return -1
+        resume = 0
+    return 0, 0
+
+
+@helper
+def _sum(rows: Words, limb: int, head: Words) -> int:
+    """One limb of the sum of the head's rows."""
+    word = 0
+    for j in range(len(head) - 1):
+        word ^= rows[limb, head[j]]
+    return word
 
 
 @helper

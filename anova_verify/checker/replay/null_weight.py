@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from math import inf
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Indices, Tick, echelon, masks
+from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.registry import rule
-from anova_verify.checker.core.rules.null_weight import read_columns
-from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.core.session import Bound, Counted, Session
+from anova_verify.checker.core.words import SUBSPACE, read_columns, read_permutation
 from anova_verify.checker.replay import clusters, column_sums, information_sets
-from anova_verify.checker.replay.systematic import Code, systematic
-from anova_verify.model.bits import Bits, to_array
+from anova_verify.checker.replay.problem import Problem
+from anova_verify.checker.replay.sums import Tally
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import within
 
 MAX_DEPTH = 64
+COUNTED = f"{SUBSPACE} count"
 
 
 def most_sets(rows: int, length: int) -> int:
@@ -25,44 +25,26 @@ def most_sets(rows: int, length: int) -> int:
     return min(64, 2**29 // ((rows + 32) * length))
 
 
-def code_of(session: Session, question: NullWeight, pivots: ArrayLike = ()) -> Code:
-    matrix = to_array(question.rows, question.length)
-    return systematic(matrix, question.generator, pivots, session.tick)
+def heaviest_of(question: NullWeight, weight: int, divisor: int) -> int:
+    """The largest weight to look at: below the stated bound, or to count words, up to it."""
+    most = weight if question.count else weight - 1
+    return most - most % divisor
 
 
-def _claim(session: Session, question: NullWeight, code: Code, proof: Field) -> tuple[int, int]:
-    """The stated bound, and the largest weight below it that a vector could have."""
-    weight = proof["weight"].integer(1, question.length)
-    return weight, weight - 1 - (weight - 1) % code.divisor(session.tick)
-
-
-def orbits_of(permutation: Indices) -> Indices:
-    """For each column, the least column of its cycle."""
-    least = np.arange(len(permutation))
-    for _ in range(len(permutation).bit_length()):
-        least, permutation = np.minimum(least, least[permutation]), permutation[permutation]
-    return least
-
-
-def is_automorphism(matrix: Bits, permutation: Indices, tick: Tick) -> bool:
-    """Whether the permutation keeps the row space, and so its dual."""
-    return echelon(masks(matrix), tick) == echelon(masks(matrix[:, permutation]), tick)
-
-
-def _orbits(session: Session, question: NullWeight, proof: Field) -> Indices:
-    """The orbits of the proof's automorphism."""
-    if (field := proof.get("automorphism")) is None:
-        return np.arange(question.length)
-    permutation = np.array(read_columns(question, field), np.intp)
-    field.require(len(permutation) == question.length, "expected a permutation of all the columns")
-    matrix = to_array(question.rows, question.length)
-    kept = is_automorphism(matrix, permutation, session.tick)
-    field.require(kept, "the permutation is no automorphism")
-    return orbits_of(permutation)
+def orbits_of(permutations: Sequence[Indices], length: int) -> Indices:
+    """For each column, the least column to which the permutations, in any order, can take it."""
+    maps, least = [permutation.tolist() for permutation in permutations], [-1] * length
+    for first in range(length):
+        waiting = [first]
+        while waiting:
+            if least[column := waiting.pop()] < 0:
+                least[column] = first
+                waiting += [image[column] for image in maps]
+    return np.array(least, np.intp)
 
 
 def most_load(sets: Sequence[Indices], orbits: Indices, weight: int) -> int:
-    """At least the mean, over the powers of the automorphism, of a vector's weights on the sets.
+    """At least the mean, over the group of automorphisms, of a vector's weights on the sets.
 
     The weights are added over the sets, and the mean is rounded down.
     """
@@ -71,44 +53,74 @@ def most_load(sets: Sequence[Indices], orbits: Indices, weight: int) -> int:
     return int(np.sort(loads)[::-1][:weight].sum()) >> 30
 
 
-@rule(NullWeight, "lower", "zero-dimension", basis="replay", handles="length rows generator")
+def _automorphisms(problem: Problem, proof: Field) -> list[Indices]:
+    one, several = proof.get("automorphism"), proof.get("automorphisms")
+    permutations = []
+    for field in ([one] if one else []) + (several.items() if several else []):
+        permutations.append(read_permutation(problem.length, field))
+        kept = problem.is_automorphism(permutations[-1])
+        field.require(kept, "the permutation is no automorphism")
+    return permutations
+
+
+def _shown(problem: Problem, tally: Tally, automorphisms: Sequence[Indices]) -> Bound:
+    """The bound. An image of each word of that weight was met, so their images are all of them."""
+    if not problem.question.count:
+        return tally.weight
+    maps, waiting = [permutation.tolist() for permutation in automorphisms], list(tally.words)
+    while waiting:
+        problem.tick("counting")
+        word = waiting.pop()
+        for image in {tuple(sorted(moved[j] for j in word)) for moved in maps} - tally.words:
+            tally.meet(image)
+            waiting.append(image)
+    return Counted(tally.weight, len(tally.words))
+
+
+@rule(NullWeight, "lower", "zero-dimension", basis="replay", handles=COUNTED)
 def zero_dimension(session: Session, question: NullWeight, proof: Field) -> Bound:
-    dimension = len(code_of(session, question).information)
-    proof.require(dimension == 0, f"the space has dimension {dimension}, not 0")
+    proof.require(not Problem(question, session.tick).has_word(), "the number of words is not 0")
     return inf
 
 
-@rule(NullWeight, "lower", "information-sets", basis="replay", handles="length rows generator")
+@rule(NullWeight, "lower", "information-sets", basis="replay", handles=COUNTED)
 def by_information_sets(session: Session, question: NullWeight, proof: Field) -> Bound:
+    problem, length = Problem(question, session.tick), question.length
     items = list(proof["sets"].items())
     proof.require(len(items) > 0, "expected an information set")
-    within("information sets", len(items), most_sets(len(question.rows), question.length))
-    codes = [code_of(session, question, read_columns(question, item["pivots"])) for item in items]
-    weight, heaviest = _claim(session, question, codes[0], proof)
+    within("information sets", len(items), most_sets(len(question.rows), length))
+    codes = [problem.systematic(read_columns(length, item["pivots"])) for item in items]
+    tally = Tally(proof["weight"].integer(1, length))
+    heaviest = heaviest_of(question, tally.weight, codes[0].divisor(session.tick))
     k = len(codes[0].information)
     depths = [item["depth"].integer(0, min(k, heaviest, MAX_DEPTH)) for item in items]
-    orbits = _orbits(session, question, proof)
+    automorphisms = _automorphisms(problem, proof)
+    orbits = orbits_of(automorphisms, length)
     load = most_load([code.information for code in codes], orbits, heaviest)
     proof.require(
         k in depths or sum(depths) + len(depths) > load,
         f"the depths are too small to meet every vector of weight up to {heaviest}",
     )
-    information_sets.scan(session, codes, depths, heaviest)
-    return weight
+    information_sets.scan(session, codes, depths, heaviest, tally)
+    return _shown(problem, tally, automorphisms)
 
 
-@rule(NullWeight, "lower", "column-sums", basis="replay", handles="length rows generator")
+@rule(NullWeight, "lower", "column-sums", basis="replay", handles=COUNTED)
 def by_column_sums(session: Session, question: NullWeight, proof: Field) -> Bound:
-    code = code_of(session, question)
-    weight, heaviest = _claim(session, question, code, proof)
-    column_sums.scan(session, code, heaviest)
-    return weight
+    problem = Problem(question, session.tick)
+    tally = Tally(proof["weight"].integer(1, question.length))
+    column_sums.scan(session, problem, heaviest_of(question, tally.weight, problem.divisor), tally)
+    return _shown(problem, tally, [])
 
 
-@rule(NullWeight, "lower", "clusters", basis="replay", handles="length rows")
+@rule(
+    NullWeight, "lower", "clusters", basis="replay", handles="length rows outside observables count"
+)
 def by_clusters(session: Session, question: NullWeight, proof: Field) -> Bound:
-    weight, heaviest = _claim(session, question, code_of(session, question), proof)
-    if heaviest:
-        checks = to_array(question.rows, question.length)
-        clusters.scan(session, checks, _orbits(session, question, proof), heaviest)
-    return weight
+    problem = Problem(question, session.tick)
+    tally = Tally(proof["weight"].integer(1, question.length))
+    automorphisms = []
+    if heaviest := heaviest_of(question, tally.weight, problem.divisor):
+        automorphisms = _automorphisms(problem, proof)
+        clusters.scan(session, problem, orbits_of(automorphisms, question.length), heaviest, tally)
+    return _shown(problem, tally, automorphisms)

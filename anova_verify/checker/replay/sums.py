@@ -1,4 +1,4 @@
-"""What the enumerations of light words share: tables of sums, and their one rejection.
+"""What the enumerations of light words share: tables of sums, and the words that they meet.
 
 Sets of one size are ordered by their greatest member, then by the next, and so on. So the sets
 within the first m things come first, and there are comb(m, size) of them.
@@ -13,10 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.checker.core.session import Session
-from anova_verify.model.errors import Rejected
+from anova_verify.model.bits import Bits
+from anova_verify.model.errors import Rejected, within
 
 Words = NDArray[np.int64]
 
+MAX_COUNT = 2**22
 MOST_JOBS = 64
 
 
@@ -32,6 +34,29 @@ class LighterVector(Rejected):
     def __str__(self) -> str:
         support = self.counterexample
         return f"a vector of weight {len(support)} exists, on the columns {support[:40]}"
+
+
+class Tally:
+    """Is told of each word that an enumeration meets. A word lighter than `weight` is an error."""
+
+    def __init__(self, weight: int) -> None:
+        self.weight = weight
+        self.words: set[tuple[int, ...]] = set()
+
+    def meet(self, support: Iterable[int]) -> None:
+        word = tuple(sorted(map(int, support)))
+        if len(word) < self.weight:
+            raise LighterVector(word)
+        self.words.add(word)
+        within("lightest words to count", len(self.words), MAX_COUNT)
+
+
+def limbs_of(bits: Bits) -> Words:
+    """Each row packed into 64-bit limbs, at least one. The result has a column for each row."""
+    count, width = bits.shape
+    packed = np.zeros((count, 8 * (max(width - 1, 0) // 64 + 1)), np.uint8)
+    packed[:, : -(-width // 8)] = np.packbits(bits, axis=1)
+    return np.ascontiguousarray(packed.view(np.int64).T)
 
 
 def sums(vectors: NDArray[Any], size: int) -> NDArray[Any]:

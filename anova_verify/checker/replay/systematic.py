@@ -1,21 +1,27 @@
 """A binary code in systematic form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.linear import Indices, Tick, echelon, masks
-from anova_verify.model.bits import Bits
+from anova_verify.model.bits import MAX_CELLS, Bits
+from anova_verify.model.errors import within
+from anova_verify.model.sparse import Sparse
 
 
 @dataclass(frozen=True)
 class Code:
-    """The vectors that are any x on the columns `information`, and x @ parity on `rest`."""
+    """The vectors that are any x on the columns `information`, and x @ parity on `rest`.
+
+    Such a vector is a word if x @ flips is not zero, or without `flips` if x is not zero.
+    """
 
     information: Indices
     rest: Indices
     parity: Bits
+    flips: Bits | None = None
 
     def support(self, rows: ArrayLike) -> list[int]:
         """The columns of the vector whose x is 1 at the given places."""
@@ -23,10 +29,22 @@ class Code:
         odd = np.bitwise_xor.reduce(self.parity[chosen]) == 1
         return sorted(self.information[chosen].tolist() + self.rest[odd].tolist())
 
-    def holds(self, support: set[int]) -> bool:
-        """Whether the vector on these columns is in the code."""
-        columns = sorted(support)
-        return self.support(np.flatnonzero(np.isin(self.information, columns))) == columns
+    def observing(self, observables: Sparse, tick: Tick) -> "Code":
+        """The same code, whose words are the vectors that flip one of these observables."""
+        within("observables times columns", len(observables) * observables.width, MAX_CELLS)
+        rows, columns = observables.bits(), np.packbits(self.parity.T, axis=1)
+        flips = rows[:, self.information]
+        for flip, on_rest in zip(flips, rows[:, self.rest], strict=True):
+            tick("finding the observables")
+            flip ^= np.unpackbits(np.bitwise_xor.reduce(columns[on_rest == 1]), count=len(flip))
+        return replace(self, flips=flips.T)
+
+    def checks(self) -> Sparse:
+        """Rows whose null space is the code: one for each column of `rest`."""
+        k, r = self.parity.shape
+        places, rows = self.parity.nonzero()
+        columns = np.append(self.information[places], self.rest)
+        return Sparse.from_ones(r, k + r, np.append(rows, np.arange(r)), columns)
 
     def divisor(self, tick: Tick) -> int:
         """A number that divides every weight, since |a + b| = |a| + |b| - 2 |a & b|."""

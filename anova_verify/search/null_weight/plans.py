@@ -1,14 +1,17 @@
 """Write the cheapest proof of a lower bound. The checker's replay is what carries it out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
-from typing import Any
 
 import numpy as np
 
+from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.linear import Indices
+from anova_verify.checker.core.rules.null_weight_reductions import extended
 from anova_verify.checker.replay import clusters, column_sums, information_sets
 from anova_verify.checker.replay import null_weight as rules
+from anova_verify.checker.replay.sums import Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
@@ -16,17 +19,25 @@ from anova_verify.search.null_weight.space import Space
 
 # Costs are in about nanoseconds. Below this one, symmetry and clusters are not worth a look.
 CHEAP = 4_000_000
+# A turn shorter than this does not repay loading igraph.
+GRAPHS = 50_000_000
 SPARSE_ROW = 32
 REWORKED = 3
-# The checker's costs: a step of information sets, a sum of columns, and a try in a cluster.
-STEP, SUM, TRY = 12, 6, 16
+# The checker's costs: a step of information sets, a sum of columns, and a try in a cluster,
+# which costs more for each neighbour of a column.
+STEP, SUM, TRY, NEIGHBOUR = 12, 6, 12, 0.8
 LONGEST_TRIAL = 10**9
 
 
 @dataclass(frozen=True)
 class Plan:
     cost: float
-    proof: dict[str, Any]
+    bound: int
+    proof: Proof
+
+
+# What a method would cost, and the fields that its proof needs.
+Offer = tuple[float, Proof]
 
 
 class Planner:
@@ -44,64 +55,108 @@ class Planner:
         A trial of the clusters may meet a word, and raise `LighterVector`.
         """
         space = self._space
-        heaviest = weight - 1 - (weight - 1) % space.divisor
-        cheap = CHEAP + 4 * space.elimination_cost
-        return self._cheapest(heaviest, min(cheap, ceiling), thorough=False) or self._cheapest(
-            heaviest, ceiling, thorough=True
-        )
+        if space.small:
+            cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)
+            if plan := self._cheapest(weight, cheap, [], thorough=False):
+                return plan
+        shift = [] if space.shift is None else [space.shift]
+        plan = self._cheapest(weight, min(ceiling, GRAPHS), shift, thorough=True)
+        if plan is None and ceiling > GRAPHS:
+            plan = self._cheapest(weight, ceiling, space.automorphisms, thorough=True)
+        return self._through_extension(weight, plan.cost if plan else ceiling) or plan
 
-    def _cheapest(self, heaviest: int, ceiling: float, thorough: bool) -> Plan | None:
+    def _through_extension(self, weight: int, ceiling: float) -> Plan | None:
+        """An odd least weight is one less than the extended code's, whose divisor may be 4."""
         space = self._space
-        shift = space.automorphism if thorough else None
-        orbits = np.arange(space.length) if shift is None else rules.orbits_of(shift)
+        if self._method not in ("auto", "information-sets") or not space.small:
+            return None
+        if weight % 2 == 0 or space.divisor > 1 or space.question.count:
+            return None
+        setup = CHEAP + 8 * space.elimination_cost
+        if ceiling < 2 * setup or not (plan := self._extended.plan(weight + 1, ceiling - setup)):
+            return None
+        return Plan(plan.cost + setup, plan.bound - 1, {"rule": "extended", "proof": plan.proof})
+
+    @cached_property
+    def _extended(self) -> "Planner":
+        return Planner(Space(extended(self._space.question)), "information-sets")
+
+    def _cheapest(
+        self, weight: int, ceiling: float, automorphisms: list[Indices], thorough: bool
+    ) -> Plan | None:
+        space = self._space
+        heaviest = rules.heaviest_of(space.question, weight, space.divisor)
+        bound = weight if space.question.count else min(heaviest + space.divisor, space.length)
+        orbits = rules.orbits_of(automorphisms, space.length)
         methods = {
             "column-sums": self._column_sums,
-            "information-sets": self._information_sets,
             "clusters": self._cluster_search,
+            "information-sets": self._information_sets,
         }
         if self._method != "auto":
             methods = {self._method: methods[self._method]}
-        elif not thorough or space.generator or space.matrix.sum(axis=1).mean() > SPARSE_ROW:
+        elif not thorough or space.generator or not self._sparse:
             del methods["clusters"]
         best = None
         for name, method in methods.items():
-            if (plan := method(heaviest, orbits, ceiling)) and plan.cost < ceiling:
-                proof = {"rule": name, "weight": heaviest + space.divisor, **plan.proof}
-                if shift is not None and name != "column-sums":
-                    proof["automorphism"] = shift.tolist()
-                best, ceiling = Plan(plan.cost, proof), plan.cost
+            if (offer := method(heaviest, orbits, ceiling)) and offer[0] < ceiling:
+                proof = {"rule": name, "weight": bound, **offer[1]}
+                if automorphisms and name != "column-sums":
+                    proof["automorphisms"] = [permutation.tolist() for permutation in automorphisms]
+                best, ceiling = Plan(offer[0], bound, proof), offer[0]
         return best
 
-    def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
-        length = self._space.length
+    @cached_property
+    def _sparse(self) -> bool:
+        rows, length = self._space.matrix.shape
+        return len(self._space.matrix.items) <= rows * max(SPARSE_ROW, length // 16)
+
+    def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
+        space = self._space
         try:
-            sums = column_sums.count_sums(length, heaviest)
+            sums = column_sums.count_sums(space.length, heaviest)
         except LimitError:
             return None
-        hashing = self._space.redundancy * (3_000 + 4 * length)
-        return Plan(hashing + 1_000 * length * heaviest + SUM * sums, {})
+        rows = space.length - space.dimension if space.generator else len(space.question.rows)
+        hashing = rows * (3_000 + 4 * space.length * space.small)
+        # Vectors that are no words match too, and then the observables are listed and sorted.
+        each = SUM if space.observables is None else SUM * (8 + len(space.flips))
+        return hashing + 1_000 * space.length * heaviest + each * sums, {}
 
-    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
+    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
         """Try smaller weights while that is cheap, and suppose that the tries go on growing so."""
         if heaviest > clusters.MAX_CLUSTER:
             return None
-        matrix, starts = self._space.matrix, len(np.unique(orbits))
-        choices = max(1.0, float(matrix.sum()) / max(1, len(matrix)) - 1)
-        weight, tries, growth = 2 - heaviest % 2, starts * choices, choices**1.5
+        space, matrix = self._space, self._space.matrix
+        count, starts = len(np.unique(orbits)), orbits[clusters.starts_of(space, orbits)]
+        choices = max(1.0, len(matrix.items) / max(1, len(matrix)) - 1)
+        each = TRY + NEIGHBOUR * float((matrix.weights**2).sum()) / space.length
+        weight, growth = 2 - heaviest % 2, choices**1.5
+        tries = max(1, len(np.unique(starts))) * choices
         while weight + 2 < heaviest:
-            if (starts, weight + 2) not in self._tries:
-                if TRY * tries * choices**2 > min(ceiling / 4, LONGEST_TRIAL):
+            if (count, weight + 2) not in self._tries:
+                # The last trial would cost too large a part of the proof itself.
+                longest = CHEAP if weight + 4 >= heaviest else LONGEST_TRIAL
+                if each * tries * growth > min(ceiling / 8, longest):
                     break
-                trial = clusters.scan(local_session(), matrix, orbits, weight + 2)
-                self._tries[starts, weight + 2] = trial
-            weight, earlier, tries = weight + 2, tries, self._tries[starts, weight + 2]
+                tally = Tally(weight + 3)
+                trial = clusters.scan(local_session(), space, orbits, weight + 2, tally)
+                self._tries[count, weight + 2] = trial
+            weight, earlier, tries = weight + 2, tries, max(1, self._tries[count, weight + 2])
             if weight > 4:
-                growth = max(1, tries / earlier)
-        return Plan(TRY * tries * growth ** ((heaviest - weight) // 2), {})
+                growth = max(choices**0.5, tries / earlier)
+        return each * tries * growth ** ((heaviest - weight) // 2), {}
 
-    def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Plan | None:
+    def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
         """Take sets greedily, then rework the few counts that would win if spread evenly."""
         space = self._space
+        most = rules.most_sets(len(space.question.rows), space.length)
+        if (
+            space.elimination_cost >= ceiling
+            or not most
+            or (self._method == "auto" and not space.small)
+        ):
+            return None
         k, cycle = space.dimension, int(np.bincount(orbits).max())
         totals = [space.elimination_cost]  # For one set, by its depth.
         while len(totals) <= min(k, heaviest, rules.MAX_DEPTH) and totals[-1] < ceiling:
@@ -121,7 +176,6 @@ class Planner:
             return rules.most_load([code.information for code in codes], orbits, heaviest)
 
         hopes = {}
-        most = rules.most_sets(*space.matrix.shape)
         for count in range(1, int(min(most, ceiling // totals[0])) + 1):
             each, extra = divmod(count * k, space.length // cycle)
             load = (each * heaviest + min(extra * cycle, heaviest)) // cycle
@@ -143,7 +197,7 @@ class Planner:
             return None
         pivots = [sorted((c.information if space.generator else c.rest).tolist()) for c in best]
         sets = zip(depths(len(best), load_of(best)), pivots, strict=True)
-        return Plan(ceiling, {"sets": [{"depth": depth, "pivots": p} for depth, p in sets]})
+        return ceiling, {"sets": [{"depth": depth, "pivots": p} for depth, p in sets]}
 
     def _least_covered(self, codes: list[Code], orbits: Indices) -> Code:
         """The information set that takes the columns in the order of the load they would leave."""

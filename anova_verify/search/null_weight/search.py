@@ -2,148 +2,151 @@
 
 import math
 from bisect import bisect
-from typing import Any, Unpack
+from collections.abc import Sequence
+from functools import partial
 
-import numpy as np
-
-from anova_verify.algebra.arrays import as_matrix
-from anova_verify.algebra.gf2 import row_reduce
-from anova_verify.checker.core.encodings.null_weight import light_vector
+from anova_verify.checker.core.rules.null_weight_reductions import relaxed
 from anova_verify.checker.replay.sums import LighterVector
-from anova_verify.model.answer import Answer
-from anova_verify.model.bits import to_array, to_strings
-from anova_verify.model.codes import NullWeight
-from anova_verify.model.errors import GaveUp, InputError, OutOfTime, integer
-from anova_verify.runtime.run import Options, tick
+from anova_verify.model.bits import MAX_CELLS
+from anova_verify.model.codes import CssDistance, NullWeight
+from anova_verify.model.errors import GaveUp
+from anova_verify.model.sparse import Sparse
+from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
-from anova_verify.search.ledger import Evidence
-from anova_verify.search.null_weight.hunt import Hunter, short_sums
-from anova_verify.search.null_weight.plans import Plan, Planner
+from anova_verify.search.null_weight.goals import Goal, goal_of
+from anova_verify.search.null_weight.hunt import Hunter, first_vector
+from anova_verify.search.null_weight.plans import Plan
+from anova_verify.search.null_weight.relaxations import relaxations
 from anova_verify.search.null_weight.space import Space
 from anova_verify.search.portfolio import Method, take_turns
-from anova_verify.search.solve import choose, solve
 from anova_verify.search.work import SECOND
-from anova_verify.solvers.sat import Model
 
 METHODS = ("auto", "information-sets", "column-sums", "clusters", "sat")
 
 FIRST_TURN = SECOND / 250
 HUNT_SHARE = 0.06
+RELAXED_SHARE = 0.5
 # In a turn of at least FIRST_STAGE that cannot afford the last proof, a share goes to a weaker one,
 # so that a stopped run has a bound to show.
 FIRST_STAGE = SECOND / 4
 STAGE_SHARE = 1 / 12
 LONGEST_PROOF = 10_000 * SECOND
+# A shorter matrix is not worth relaxing.
+RELAXED_LENGTH = 200
 
 
-def null_weight(
-    matrix: Any,
-    generator: bool = False,
+def search(
+    question: NullWeight | CssDistance,
+    context: Context,
     method: str = "auto",
-    at_least: int | None = None,
-    **options: Unpack[Options],
-) -> Answer:
-    """The least weight of a nonzero vector in the null space, or with `generator` the row space.
-
-    The witness is the support of such a vector. With `at_least`, the search stops once it has
-    proved that bound or met a lighter vector: compare `.lower` with it.
-
-    >>> answer = null_weight([[1, 1, 0], [0, 1, 1]])
-    >>> answer.status, answer.lower, answer.witness
-    ('optimal', 3, (0, 1, 2))
-    """
-    bits = as_matrix(matrix, "the matrix")
-    question = NullWeight(bits.shape[1], to_strings(bits), generator)
-    choose(method, dict.fromkeys(METHODS))
-    if method == "clusters" and generator:
-        raise InputError("the method clusters needs a matrix of checks, not of generators")
-    target = None if at_least is None else integer("at_least", at_least, 1)
-    return solve(question, lambda q, c: search(q, c, method), _witness, method, target, **options)
-
-
-def sizes(matrix: Any, generator: bool) -> dict[str, Any]:
-    """The length, the matrix's rank and the space's dimension, if the time limit allows."""
-    bits = as_matrix(matrix, "the matrix")
-    length = bits.shape[1]
-    try:
-        rank = len(row_reduce(bits, tick)[1])
-    except OutOfTime:
-        return {"length": length, "rank": None, "dimension": None}
-    return {"length": length, "rank": rank, "dimension": rank if generator else length - rank}
-
-
-def search(question: NullWeight, context: Context, method: str = "auto") -> None:
-    context.submit("lower", {"rule": "nonzero"}, 1)
-    space = Space(to_array(question.rows, question.length), question.generator)
-    if not space.dimension:
-        context.submit("lower", {"rule": "zero-dimension"}, math.inf)
-    _submit_vector(context, short_sums(space.code, space.length + 1, 1)[0])
+    witness: Sequence[int] | None = None,
+) -> None:
+    """`witness` is the support of a word to start from."""
+    goal = goal_of(question, method)
+    if not goal.spaces[0].question.count:
+        goal.submit_everywhere(context, "nonzero", 1)
+    elif plan := goal.plan(1 - goal.extra, math.inf):
+        context.submit("lower", plan.proof, plan.bound)
+    if witness is not None:
+        goal.submit_vector(context, list(witness))
+    hunters = [Hunter(space) for space in goal.spaces]
+    for space in goal.spaces:
+        if support := first_vector(space):
+            goal.submit_vector(context, support)
+    if context.upper == math.inf and _is_empty(goal.spaces[0]):
+        goal.submit_everywhere(context, "zero-dimension", math.inf)
     if method == "sat":
-        _prove_by_sat(question, context)
-    hunter, planner = Hunter(space), Planner(space, method)
+        _prove_by_sat(goal, context)
 
-    def hunt() -> None:
-        while True:
-            _submit_vector(context, hunter.lighter(_goal(context), context.work))
+    def hunt(side: int) -> None:
+        while side < goal.distinct(context.work.left / HUNT_SHARE):
+            below = _sought(goal, context) + goal.extra
+            goal.submit_vector(context, hunters[side].lighter(below, context.work))
 
-    methods = [Method(hunt, HUNT_SHARE, exact=False), Method(lambda: _prove(planner, context))]
-    raise GaveUp(take_turns(context.work, methods, FIRST_TURN + 4 * space.elimination_cost))
+    methods = [Method(partial(hunt, side), HUNT_SHARE, exact=False) for side in range(len(hunters))]
+    if method == "auto" and isinstance(question, NullWeight):
+        methods += [
+            Method(
+                partial(_prove_relaxed, question, sums, goal, context), RELAXED_SHARE, exact=False
+            )
+            for sums in _relaxations(goal.spaces[0] if question.observables else None)
+        ]
+    methods.append(Method(partial(_prove, goal, context)))
+    space = goal.spaces[0]
+    first = FIRST_TURN + (4 * space.elimination_cost if space.small else FIRST_STAGE)
+    raise GaveUp(take_turns(context.work, methods, first))
 
 
-def _goal(context: Context) -> int:
+def _is_empty(space: Space) -> bool:
+    """Whether there is no word, if that is cheap to see. The two sides of a code agree in this."""
+    return len(space.question.rows) * space.length <= MAX_CELLS and not space.has_word()
+
+
+def _sought(goal: Goal, context: Context) -> int:
     """The lower bound that would end the search."""
-    return int(min(context.upper, context.target or math.inf))
+    return int(min(context.upper, context.target or math.inf, goal.length + 1))
 
 
-def _submit_vector(context: Context, support: list[int]) -> None:
-    context.submit("upper", {"rule": "null-vector", "support": support}, len(support))
-
-
-def _prove(planner: Planner, context: Context) -> None:
+def _prove(goal: Goal, context: Context) -> None:
     """Have the checker replay a plan. Its bound is a guess, which a lighter vector may refute."""
     while True:
         try:
-            plan = _affordable(planner, context)
+            plan = _affordable(goal, context)
         except LighterVector as met:
-            _submit_vector(context, met.counterexample)
+            goal.submit_vector(context, met.counterexample)
             continue
         if plan:
             context.work.spend(plan.cost)
-            if support := context.submit("lower", plan.proof, plan.proof["weight"]):
-                _submit_vector(context, support)
+            if support := context.submit("lower", plan.proof, plan.bound):
+                goal.submit_vector(context, support)
                 continue
         context.work.spend(math.inf)
 
 
-def _affordable(planner: Planner, context: Context) -> Plan | None:
+def _affordable(goal: Goal, context: Context) -> Plan | None:
     """The plan that ends the search if this turn can pay for it, else perhaps a weaker one."""
-    lower, goal = int(context.lower), _goal(context)
+    lower, sought = int(context.lower), min(_sought(goal, context), goal.length)
+    if sought <= lower:
+        raise GaveUp("no vector was found, and the matrix is too large to show that there is none")
     left = min(context.work.left, LONGEST_PROOF)
-    if (plan := planner.plan(goal, left)) or left < FIRST_STAGE:
+    if (plan := goal.plan(sought, left)) or left < FIRST_STAGE:
         return plan
     if context.top:
         stage = min(STAGE_SHARE * context.work.left, LONGEST_PROOF)
-        weights = range(lower + 1, goal)
-        if reach := bisect(weights, False, key=lambda w: planner.plan(w, stage) is None):
-            return planner.plan(lower + reach, stage)
-    least = goal if context.target and not context.top else lower + 1
-    if planner.plan(least, LONGEST_PROOF) is None:
+        weights = range(lower + 1, sought)
+        if reach := bisect(weights, False, key=lambda w: goal.plan(w, stage) is None):
+            return goal.plan(lower + reach, stage)
+    least = sought if context.target and not context.top else lower + 1
+    if goal.plan(least, LONGEST_PROOF) is None:
         raise GaveUp(f"proving that every vector weighs at least {least} is past the limits")
     return None
 
 
-def _prove_by_sat(question: NullWeight, context: Context) -> None:
+def _relaxations(space: Space | None) -> list[Sparse]:
+    if space is None or space.observables is None or space.length < RELAXED_LENGTH:
+        return []
+    if space.generator or space.question.count:
+        return []
+    return list(relaxations(space.matrix, space.observables))
+
+
+def _prove_relaxed(question: NullWeight, sums: Sparse, goal: Goal, context: Context) -> None:
+    """Each turn starts again. It ends once the relaxation has given all that it can."""
+    tick("relaxing")
+    if derived := relaxed(question, sums):
+        found = context.ask(derived, search, _sought(goal, context))
+        proof = {"rule": "relaxation", "sums": sums.lists(), "proof": found.evidence["lower"]}
+        context.submit("lower", proof, found.lower)
+
+
+def _prove_by_sat(goal: Goal, context: Context) -> None:
     """It doubles the bound, so that a stopped run has one to show."""
-    while True:
-        weight = min(_goal(context), max(5, 2 * int(context.lower) - 1))
-        formula, vector = light_vector(question, weight, tick)
-        outcome = context.work.decide(formula, split=vector[:12])
-        if isinstance(outcome, Model):
-            _submit_vector(context, np.flatnonzero(outcome[vector]).tolist())
+    while context.lower < goal.length:
+        weight = min(_sought(goal, context), goal.length, max(5, 2 * int(context.lower) - 1))
+        try:
+            plan = goal.refute(weight, context.work)
+        except LighterVector as met:
+            goal.submit_vector(context, met.counterexample)
         else:
-            proof = {"rule": "null-weight-lrat", "weight": weight, "refutation": outcome.proof}
-            context.submit("lower", proof, weight)
-
-
-def _witness(evidence: Evidence) -> tuple[int, ...] | None:
-    return tuple(evidence["upper"]["support"]) if "upper" in evidence else None
+            context.submit("lower", plan.proof, plan.bound)
+    raise GaveUp("no vector was found")

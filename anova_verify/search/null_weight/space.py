@@ -1,71 +1,98 @@
-"""The space that is searched: its systematic forms, weight divisor and symmetry."""
+"""The space that is searched: its systematic forms and its symmetry."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.linear import Indices
-from anova_verify.checker.replay.null_weight import is_automorphism
-from anova_verify.checker.replay.systematic import Code, systematic
-from anova_verify.model.bits import Bits
+from anova_verify.checker.replay.null_weight import orbits_of
+from anova_verify.checker.replay.problem import Problem
+from anova_verify.checker.replay.systematic import Code
+from anova_verify.model.bits import Bits, to_strings
+from anova_verify.model.codes import NullWeight
+from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.run import tick
+from anova_verify.search.null_weight.symmetry import row_symmetries, shifts
 
 MAX_SHIFTED = 2**16
 
 
-class Space:
-    """The null space of the matrix, or with `generator` its row space."""
+class Space(Problem):
+    """A question with no syndrome or coset. Unless it is `small`, ask for no systematic form."""
 
-    def __init__(self, matrix: Bits, generator: bool) -> None:
-        self.matrix, self.generator = matrix, generator
-        self.length = matrix.shape[1]
+    def __init__(self, question: NullWeight) -> None:
+        super().__init__(question, tick)
         self.random = np.random.default_rng(0)
-        rows, length = matrix.shape
+        rows, length = len(question.rows), self.length
         additions = rows * min(rows, length) * (60 + length // 30)
         self.elimination_cost = 100_000 + additions + (100 + 3 * rows) * length
-        self.code = self.random_code()
-        self.dimension, self.redundancy = self.code.parity.shape
+
+    @staticmethod
+    def of(matrix: Bits, generator: bool = False) -> "Space":
+        return Space(NullWeight(matrix.shape[1], to_strings(matrix), generator))
+
+    @cached_property
+    def code(self) -> Code:
+        return self.random_code()
+
+    @property
+    def dimension(self) -> int:
+        return len(self.code.information)
+
+    @property
+    def redundancy(self) -> int:
+        return len(self.code.rest)
 
     def code_on(self, preferred: ArrayLike) -> Code:
         """The systematic form whose information set comes earliest in this order of the columns."""
         order = np.asarray(preferred)
-        return systematic(
-            self.matrix, self.generator, order if self.generator else order[::-1], tick
-        )
+        return self.systematic(order if self.generator else order[::-1])
 
     def random_code(self) -> Code:
         return self.code_on(self.random.permutation(self.length))
 
-    @cached_property
-    def divisor(self) -> int:
-        return self.code.divisor(tick)
+    def is_word(self, support: list[int]) -> bool:
+        if not support or len(self.checks.failed(support)):
+            return False
+        return self.observables is None or len(self.observables.failed(support)) > 0
 
     @cached_property
-    def automorphism(self) -> Indices | None:
-        """The longest shift that keeps the space: cyclic, extended cyclic or quasi-cyclic."""
+    def shift(self) -> Indices | None:
+        """The longest shift that is an automorphism: cyclic, extended cyclic or quasi-cyclic."""
+        if not self.small or self.length > MAX_SHIFTED:
+            return None
         code = self.code
         sample = np.zeros(self.length, bool)
         sample[code.support(np.flatnonzero(self.random.integers(2, size=self.dimension)))] = True
-        for shift in _shifts(self.length) if self.length <= MAX_SHIFTED else ():
+        for shift in shifts(self.length):
             tick("looking for a symmetry")
             moved = sample[shift]
             checks = np.bitwise_xor.reduce(code.parity[moved[code.information]])
-            if (checks == moved[code.rest]).all() and is_automorphism(self.matrix, shift, tick):
+            if (checks == moved[code.rest]).all() and self.is_automorphism(shift):
                 return shift
         return None
 
-
-def _shifts(length: int) -> Iterator[Indices]:
-    """Cycles of one size, in blocks or interleaved, with at most an end column fixed."""
-    sizes = np.arange(length, 2, -1)
-    for size in sizes[length % sizes <= 1]:
-        fixed = length % size
-        for start in range(fixed + 1):
-            moving = np.arange(start, start + length - fixed)
-            layouts = [moving.reshape(-1, size), moving.reshape(size, -1).T]
-            for cycles in layouts[: len(layouts[0])]:
-                shift = np.arange(length)
-                shift[cycles] = np.roll(cycles, 1, axis=1)
-                yield shift
+    @cached_property
+    def automorphisms(self) -> list[Indices]:
+        """The shift, and symmetries of the rows. Each joins orbits that the earlier ones do not."""
+        found = [] if self.shift is None else [self.shift]
+        orbits = orbits_of(found, self.length)
+        question = self.question
+        # The observables are often kept as a space, and not row by row. So first leave them out.
+        guesses = [[self.matrix]]
+        if (others := question.outside or question.observables) is not None:
+            guesses.append([self.matrix, Sparse.from_rows(others, self.length)])
+        for matrices in guesses:
+            all_kept = True
+            for permutation in row_symmetries(matrices) if orbits.any() else ():
+                if (orbits[permutation] == orbits).all():
+                    continue
+                if self.is_automorphism(permutation):
+                    found.append(permutation)
+                    orbits = orbits_of(found, self.length)
+                else:
+                    all_kept = False
+            if all_kept:
+                break
+        return found

@@ -1,24 +1,88 @@
 """Stern's random search for light vectors, on a walk from one information set to the next."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from anova_verify.algebra.arrays import Indices, Words
+from anova_verify.algebra.arrays import Indices, Words, pack, unpack
 from anova_verify.checker.replay.compiled import Kernel, popcount
+from anova_verify.checker.replay.systematic import Code
 
 # Sparse rows can all agree on the window. A round compares each sum with at most this many.
 CHAIN = 8
+MOST_PAIRS = 2**17
+
+
+def random_words(count: int, seed: int = 0) -> Words:
+    return np.random.default_rng(seed).integers(2**64, size=count, dtype=np.uint64)
+
+
+@dataclass(frozen=True)
+class Walker:
+    """A `Code`, packed. `rows` has the parity limb by limb, and then one limb of hashed flips.
+
+    A last row of zeros stands for no row.
+    """
+
+    rows: Words
+    information: Indices
+    rest: Indices
+
+    @staticmethod
+    def of(code: Code) -> "Walker":
+        k = len(code.information)
+        flips = random_words(k)
+        if code.flips is not None:
+            flips = np.zeros(k, np.uint64)
+            for flipping, word in zip(code.flips.T, random_words(code.flips.shape[1]), strict=True):
+                flips ^= flipping * word
+        parity = pack(code.parity)
+        rows = np.zeros((parity.shape[1] + 1, k + 1), np.uint64)
+        rows[:-1, :k], rows[-1, :k] = parity.T, flips
+        return Walker(rows, code.information, code.rest)
+
+    @property
+    def round_cost(self) -> int:
+        k, r = len(self.information), len(self.rest)
+        return (2 + min(k, r) // 5) * (50 + k * (r // 64 + 3) // 3) + 2 * k * min(k, 500)
+
+    def support(self, rows: Indices) -> list[int]:
+        """The columns of the sum of these rows."""
+        odd = unpack(np.bitwise_xor.reduce(self.rows[:-1, rows], axis=1), len(self.rest))
+        chosen = self.information[rows[rows < len(self.information)]]
+        return sorted(chosen.tolist() + self.rest[odd == 1].tolist())
+
+    def short_sums(self, below: int, most: int) -> list[list[int]]:
+        """The `most` lightest words that are sums of one or two rows, if lighter than `below`."""
+        rows, k = self.rows, len(self.information)
+        if k * k * (len(rows) - 1) <= 2 * MOST_PAIRS and len(rows) > 1:
+            first, second = np.nonzero(np.arange(k)[:, None] < np.arange(k + 1))
+        else:
+            first, second = np.arange(k), np.full(k, k)
+        sums = rows.take(first, axis=1) ^ rows.take(second, axis=1)
+        weights = np.bitwise_count(sums[:-1]).sum(axis=0, dtype=np.intp) + 1 + (second < k)
+        light = np.flatnonzero((weights < below) & (sums[-1] != 0))
+        light = light[np.argsort(weights[light], kind="stable")[:most]]
+        return [self.support(np.array([first[i], second[i]])) for i in light]
+
+    def walked(self, below: int, rounds: int, seed: int) -> tuple["Walker", list[int]]:
+        """Where the walk ends, and the support of the word that ended it early, if one did."""
+        end = Walker(self.rows.copy(), self.information.copy(), self.rest.copy())
+        if not (len(end.information) and len(end.rest)):
+            return end, next(iter(end.short_sums(below, 1)), [])
+        found = walk.compiled(end.rows, end.information, end.rest, below, rounds, seed)
+        return end, end.support(found)
 
 
 @Kernel
 def walk(
     rows: Words, information: Indices, rest: Indices, below: int, rounds: int, seed: int
 ) -> Indices:
-    """Up to four rows whose vector is lighter than `below`, or nothing after so many rounds.
+    """Four rows that add to a word lighter than `below`, or nothing after so many rounds.
 
-    `rows` is the packed parity of a `Code`, limb by limb, with a last row of zeros that stands for
-    no row. The three arrays move on together, and the result refers to their final state.
+    The three arrays of a `Walker` move on together, and the result refers to their final state.
     """
-    limbs, k, r = len(rows), len(information), len(rest)
+    limbs, k, r = len(rows) - 1, len(information), len(rest)
     np.random.seed(seed)
     one, half = np.uint64(1), k // 2
     paired = k <= 500
@@ -44,7 +108,7 @@ def walk(
             for i in range(k):
                 holds[i] = np.uint64(0) - (rows[limb, i] >> shift & one)
             holds[row] = 0
-            for j in range(limbs):
+            for j in range(limbs + 1):
                 change = rows[j, row] ^ (np.uint64(j == limb) << shift)
                 for i in range(k):
                     rows[j, i] ^= holds[i] & change
@@ -74,7 +138,9 @@ def walk(
                         weight += popcount(rows[j, a] ^ rows[j, b] ^ rows[j, c] ^ rows[j, d])
                         if weight >= below:
                             break
-                    if weight < below:
+                    if weight < below and (
+                        rows[limbs, a] ^ rows[limbs, b] ^ rows[limbs, c] ^ rows[limbs, d]
+                    ):
                         found[0], found[1], found[2], found[3] = a, b, c, d
                         return found
     return found[:0]

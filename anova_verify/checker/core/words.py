@@ -1,0 +1,80 @@
+"""Which vectors a question about the least weight counts. docs/rules/null-weight.md has more."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.linear import Indices, Span, Tick, echelon, row_mask
+from anova_verify.model.bits import monomial_mask, to_mask
+from anova_verify.model.codes import NullWeight, odd_overlap
+from anova_verify.model.sparse import Sparse
+
+# The fields of a question whose words are a code less a subspace.
+SUBSPACE = "length rows generator outside observables"
+
+
+def read_columns(length: int, field: Field) -> list[int]:
+    columns = [item.integer(0, length - 1) for item in field.items()]
+    field.require(len(set(columns)) == len(columns), "a column is listed twice")
+    return columns
+
+
+def read_permutation(length: int, field: Field) -> Indices:
+    permutation = np.array(read_columns(length, field), np.intp)
+    field.require(len(permutation) == length, "expected a permutation of all the columns")
+    return permutation
+
+
+def flaw(question: NullWeight, support: Sequence[int], tick: Tick) -> str | None:
+    """Why the vector on these distinct columns is no word, or None if it is one."""
+    vector, length = monomial_mask(support), question.length
+    if question.generator:
+        shift = to_mask(question.coset) if question.coset else 0
+        if not Span(question.rows, length, tick).holds(vector ^ shift):
+            return f"the vector is not in the {'coset' if question.coset else 'space'}"
+    else:
+        wanted = [i for i, bit in enumerate(question.syndrome or "") if bit == "1"]
+        if question.matrix.failed(support).tolist() != wanted:
+            other = "has another syndrome" if question.syndrome else "is not in the space"
+            return f"the vector {other}"
+    if question.outside is not None and Span(question.outside, length, tick).holds(vector):
+        return "the vector is in the row space of `outside`"
+    if question.observables is not None:
+        flipped = Sparse.from_rows(question.observables, length).failed(support)
+        return None if len(flipped) else "the vector flips no observable"
+    if not support and question.syndrome is None and question.coset is None:
+        return "the vector is zero"
+    return None
+
+
+def observables_of(question: NullWeight, tick: Tick) -> Sparse | None:
+    """Rows L such that a vector x of the code is a word just if Lx != 0. None stands for L = I."""
+    length = question.length
+    if question.observables is not None:
+        return Sparse.from_rows(question.observables, length)
+    if question.outside is None:
+        return None
+    # Add rows of `outside` to x until it is zero on their pivots. What is left is zero just if x
+    # is in their span, and each of its entries is an observable.
+    outside = Span(question.outside, length, tick)
+    free = set(range(length)) - set(outside.basis)
+    rows = Sparse.from_rows(question.outside, length)
+    if not question.generator and odd_overlap(question.matrix, rows) is None:
+        # What is left then passes the checks, which give some of its entries from the others.
+        free -= set(echelon((row_mask(row) & ~outside.pivots for row in question.rows), tick))
+    observables = []
+    for column in sorted(free):
+        tick("finding the observables")
+        pivots = [pivot for pivot, row in outside.basis.items() if row >> column & 1]
+        observables.append(sorted([column, *pivots]))
+    return Sparse.from_rows(observables, length)
+
+
+def moves_into(matrix: Sparse, permutation: Indices, span: Span, tick: Tick) -> bool:
+    """Whether each row is in the span, once column j of the matrix is its column permutation[j]."""
+    for row in matrix.moved(permutation).lists():
+        tick("checking a symmetry")
+        if not span.holds(monomial_mask(row)):
+            return False
+    return True

@@ -1,0 +1,62 @@
+"""Guess permutations of the columns that may keep a code. The caller tests each guess."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from anova_verify.checker.core.linear import Indices
+from anova_verify.model.sparse import Sparse
+from anova_verify.solvers import graphs
+
+# The largest Tanner graph that is searched.
+MAX_COLUMNS, MAX_ONES = 2**13, 2**17
+
+
+def row_symmetries(matrices: Sequence[Sparse]) -> list[Indices]:
+    """Generators of the permutations that map the rows of each matrix to rows of that matrix."""
+    if (graph := _tanner_graph(matrices)) is None:
+        return []
+    length = matrices[0].width
+    return [np.array(image[:length]) for image in graphs.automorphisms(*graph)]
+
+
+def exchange(first: Sparse, second: Sparse) -> Indices | None:
+    """A permutation that maps the rows of each matrix to those of the other."""
+    if sorted(first.weights) != sorted(second.weights):
+        return None
+    if (graph := _tanner_graph([first, second])) is None:
+        return None
+    edges, colours = graph
+    image = graphs.recolouring(edges, colours, [(0, 2, 1)[colour] for colour in colours])
+    return None if image is None else np.array(image[: first.width])
+
+
+def _tanner_graph(matrices: Sequence[Sparse]) -> tuple[Indices, list[int]] | None:
+    """Its edges and colours: the columns first, then the distinct rows of each matrix."""
+    length = matrices[0].width
+    if length > MAX_COLUMNS or sum(len(matrix.items) for matrix in matrices) > MAX_ONES:
+        return None
+    rows, colours = [], [0] * length
+    for colour, matrix in enumerate(matrices, 1):
+        distinct = sorted(set(matrix.lists()) - {()})
+        rows += distinct
+        colours += [colour] * len(distinct)
+    joined = Sparse.from_rows(rows, length)
+    return np.column_stack([joined.items, length + joined.owners]), colours
+
+
+def shifts(length: int) -> Iterator[Indices]:
+    """Cycles of one size, in blocks or interleaved, with at most an end column fixed.
+
+    The longest come first. They can keep a code whose listed rows have no symmetry.
+    """
+    sizes = np.arange(length, 2, -1)
+    for size in sizes[length % sizes <= 1]:
+        fixed = length % size
+        for start in range(fixed + 1):
+            moving = np.arange(start, start + length - fixed)
+            layouts = [moving.reshape(-1, size), moving.reshape(size, -1).T]
+            for cycles in layouts[: len(layouts[0])]:
+                shift = np.arange(length)
+                shift[cycles] = np.roll(cycles, 1, axis=1)
+                yield shift
