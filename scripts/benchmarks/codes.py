@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
+from anova_verify.algebra.gf2 import null_space
 from anova_verify.model.bits import Bits
 
 PRIMITIVE = {4: 0b10011, 5: 0b100101, 6: 0b1000011, 7: 0b10000011, 8: 0b100011101}
+# The bivariate bicycle codes of Bravyi et al. (Nature 627, 2024): the orders of x and y, and the
+# exponents in A and in B.
+BICYCLES = {
+    "[[72,12,6]]": (6, 6, [(3, 0), (0, 1), (0, 2)], [(0, 3), (1, 0), (2, 0)]),
+    "[[90,8,10]]": (15, 3, [(9, 0), (0, 1), (0, 2)], [(0, 0), (2, 0), (7, 0)]),
+    "[[108,8,10]]": (9, 6, [(3, 0), (0, 1), (0, 2)], [(0, 3), (1, 0), (2, 0)]),
+    "[[144,12,12]]": (12, 6, [(3, 0), (0, 1), (0, 2)], [(0, 3), (1, 0), (2, 0)]),
+    "[[288,12,18]]": (12, 12, [(3, 0), (0, 2), (0, 7)], [(0, 3), (1, 0), (2, 0)]),
+    "[[360,12,24]]": (30, 6, [(9, 0), (0, 1), (0, 2)], [(0, 3), (25, 0), (26, 0)]),
+}
 
 
 def bch(m: int, errors: int) -> Bits:
@@ -55,6 +67,53 @@ def ldpc(length: int, random: np.random.Generator) -> Bits:
             column[check := np.argmin(loads + length * near)] = 1
             near |= matrix[:, matrix[check] == 1].any(axis=1)
     return matrix
+
+
+def crc32(data_bits: int) -> Bits:
+    """Column j is the remainder of x^j by the polynomial of IEEE 802.3."""
+    remainders = [1]
+    while len(remainders) < data_bits + 32:
+        remainders.append(min(doubled := remainders[-1] << 1, doubled ^ 0x104C11DB7))
+    return np.array(np.array(remainders) >> np.arange(32)[:, None] & 1, np.uint8)
+
+
+def bicycle(name: str) -> tuple[Bits, Bits]:
+    return _two_blocks(*BICYCLES[name])
+
+
+def toric(distance: int) -> tuple[Bits, Bits]:
+    return _two_blocks(distance, distance, [(0, 0), (1, 0)], [(0, 0), (0, 1)])
+
+
+def _two_blocks(x: int, y: int, *polynomials: list[tuple[int, int]]) -> tuple[Bits, Bits]:
+    """HX = [A | B] and HZ = [B^T | A^T], for polynomials in the shifts of orders x and y."""
+    units = np.eye(x, dtype=np.uint8), np.eye(y, dtype=np.uint8)
+    a, b = (
+        sum(np.kron(np.roll(units[0], i, 1), np.roll(units[1], j, 1)) for i, j in terms)
+        for terms in polynomials
+    )
+    return np.hstack([a, b]), np.hstack([b.T, a.T])
+
+
+def dense_css(length: int, logicals: int, random: np.random.Generator) -> tuple[Bits, Bits]:
+    hx = dense(length, (length + logicals) // 2, random)
+    basis = null_space(hx)
+    return hx, dense(len(basis), logicals, random) @ basis % 2
+
+
+def surface_circuit(distance: int, basis: str = "z") -> Any:
+    """Stim's rotated memory experiment, with as many rounds and all four kinds of noise."""
+    import stim
+
+    return stim.Circuit.generated(
+        f"surface_code:rotated_memory_{basis}",
+        distance=distance,
+        rounds=distance,
+        after_clifford_depolarization=0.001,
+        before_round_data_depolarization=0.001,
+        before_measure_flip_probability=0.001,
+        after_reset_flip_probability=0.001,
+    )
 
 
 def small_cases(count: int, seed: int) -> Iterator[tuple[Bits, bool]]:

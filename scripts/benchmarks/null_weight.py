@@ -5,7 +5,6 @@ includes starting its process, which is most of it in the rows of a few millisec
 """
 
 import re
-import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -22,6 +21,7 @@ from anova_verify.search.null_weight.public import null_weight
 from anova_verify.search.null_weight.search import METHODS
 from anova_verify.search.null_weight.space import Space
 from benchmarks import codes
+from benchmarks.distance_peers import children_seconds
 from benchmarks.timing import Row, best_of
 
 GUAVA = next(Path("/usr/libexec").glob("*/gap/pkg/guava/bin/minimum-weight"), None)
@@ -38,11 +38,6 @@ def ours(
         answer = null_weight(matrix, method=method, jobs=1, time_limit=time_limit)
         times.append(time.process_time() - start)
     return min(times), answer
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def guava(matrix: Bits, weight: int | None, limit: float) -> tuple[float | None, bool]:
