@@ -30,7 +30,7 @@ class Bch:
     @cached_property
     def columns(self) -> Bits:
         """Row i is the syndrome of the vector with a single one, at place i."""
-        powers, _ = _field(self._m)
+        powers, _ = field_tables(self._m)
         product = np.ones(1, np.intp)
         for root in self._roots:
             product = np.append(0, product) ^ np.append(self._times(product, powers[root]), 0)
@@ -41,7 +41,7 @@ class Bch:
 
     def locate(self, syndrome: Bits) -> Indices:
         """The support of the light vector with this syndrome. If there is none, any few places."""
-        powers, logs = _field(self._m)
+        powers, logs = field_tables(self._m)
         ones = np.flatnonzero(syndrome)
         sums = np.array(
             [
@@ -68,7 +68,7 @@ class Bch:
         return np.flatnonzero(values == 0)
 
     def _times(self, left: Indices, right: Indices) -> Indices:
-        powers, logs = _field(self._m)
+        powers, logs = field_tables(self._m)
         return np.where(left * right, powers[(logs[left] + logs[right]) % self._period], 0)
 
 
@@ -82,7 +82,7 @@ def _remainders(modulus: int, count: int) -> list[int]:
 
 
 @cache
-def _field(m: int) -> tuple[Indices, Indices]:
+def field_tables(m: int) -> tuple[Indices, Indices]:
     """The powers of a generator of GF(2^m), and the logarithms of the nonzero elements."""
     period = (1 << m) - 1
     cycles = (_remainders(modulus, period) for modulus in range(period + 2, 2 << m, 2))

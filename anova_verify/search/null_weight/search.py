@@ -13,6 +13,7 @@ from anova_verify.model.errors import GaveUp
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
+from anova_verify.search.null_weight.bch import bch_proof
 from anova_verify.search.null_weight.goals import Goal, goal_of
 from anova_verify.search.null_weight.hunt import Hunter, first_vector
 from anova_verify.search.null_weight.plans import Plan
@@ -33,6 +34,8 @@ STAGE_SHARE = 1 / 12
 LONGEST_PROOF = 10_000 * SECOND
 # A shorter matrix is not worth relaxing.
 RELAXED_LENGTH = 200
+# With fewer checks than this, an enumeration is about as quick as the BCH bound.
+BCH_REDUNDANCY = 25
 
 
 def search(
@@ -55,6 +58,8 @@ def search(
             goal.submit_vector(context, support)
     if context.upper == math.inf and _is_empty(goal.spaces[0]):
         goal.submit_everywhere(context, "zero-dimension", math.inf)
+    if method == "auto":
+        _prove_by_bch(goal, context)
     if method == "sat":
         _prove_by_sat(goal, context)
 
@@ -85,6 +90,16 @@ def _is_empty(space: Space) -> bool:
 def _sought(goal: Goal, context: Context) -> int:
     """The lower bound that would end the search."""
     return int(min(context.upper, context.target or math.inf, goal.length + 1))
+
+
+def _prove_by_bch(goal: Goal, context: Context) -> None:
+    proofs = []
+    for space in goal.spaces:
+        if space.question.count or (proof := bch_proof(space, BCH_REDUNDANCY)) is None:
+            return
+        proofs.append(proof)
+    bound = min(proof["weight"] for proof in proofs) - goal.extra
+    context.submit("lower", goal.lower_proof(proofs), bound)
 
 
 def _prove(goal: Goal, context: Context) -> None:
