@@ -6,6 +6,7 @@ from anova_verify.claims.claim import Claim as Claim
 from anova_verify.claims.claim import Twin as Twin
 from anova_verify.claims.grid import UpTo as UpTo
 from anova_verify.claims.thesis.audit import audit as audit
+from anova_verify.formats.error_models import stim_matrices as stim_matrices
 from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
 from anova_verify.learners.boolean.learner import learn as learn
 from anova_verify.learners.boolean.plans import plan as plan

@@ -22,6 +22,7 @@ COMMANDS = (
     "audit",
     "check",
     "null-weight",
+    "css-distance",
     "identifies",
     "min-queries",
     "odd-cover",

@@ -1,15 +1,12 @@
 """What the harness found, as data and as text."""
 
-import math
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.errors import AnovaVerifyError
 
-Kind = Literal["wrong", "raised", "over-bound", "adapts", "hung", "died"]
-
-CONFIDENCE = 0.95
+Kind = Literal["wrong", "raised", "over-bound", "adapts"]
 
 SHOWN_QUERIES = 20
 SHOWN_CHARACTERS = 300
@@ -17,27 +14,21 @@ SHOWN_CHARACTERS = 300
 
 @dataclass(frozen=True)
 class Failure:
-    """The smallest target found on which the learner fails.
-
-    `replay` is a line that repeats it, and `settings` are the keywords in that line.
-    """
+    """The smallest target found on which the learner fails. `replay` is a line that repeats it."""
 
     kind: Kind
     reason: str
-    target: Any
-    returned: Any
-    transcript: tuple[tuple[str, Any], ...] = field(repr=False)
+    target: Polynomial
+    returned: Polynomial | None
+    transcript: tuple[tuple[str, int], ...] = field(repr=False)
     traceback: str | None
     replay: str
-    settings: dict[str, Any] = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         lines = [f"Failed: {self.reason}.", f"Target:   {_shortened(self.target)}"]
         if self.returned is not None:
             lines.append(f"Returned: {_shortened(self.returned)}")
-        if self.kind not in ("hung", "died"):
-            order = ", x0 first" * isinstance(self.target, Polynomial)
-            lines.append(f"Transcript ({len(self.transcript):,} asked){order}:")
+        lines.append(f"Transcript ({len(self.transcript):,} asked), x0 first:")
         lines += [f"  {point} -> {answer}" for point, answer in self.transcript[:SHOWN_QUERIES]]
         if len(self.transcript) > SHOWN_QUERIES:
             lines.append(f"  and {len(self.transcript) - SHOWN_QUERIES:,} more")
@@ -48,10 +39,9 @@ class Failure:
 
 @dataclass(frozen=True)
 class Report:
-    """`queries` is the most that a target took, and `optimal` says that `bound` is the least.
+    """`queries` is the most that a target took, and `notes` name the checks left unfinished.
 
-    `exhaustive` is true only if every member was tried, and the learner is not `randomised`.
-    `runs` counts repeats of the `targets` too. `notes` are on the bound and on unfinished checks.
+    `exhaustive` is true only if every member of the family was tried.
     """
 
     targets: int
@@ -60,19 +50,6 @@ class Report:
     bound: int
     notes: tuple[str, ...]
     failure: Failure | None
-    runs: int
-    randomised: bool
-    optimal: bool
-
-    @property
-    def failure_rate(self) -> float | None:
-        """For a randomised learner that passed: a bound on its mean rate over these runs.
-
-        At any higher rate, all of them would pass with a probability below 1 − CONFIDENCE.
-        """
-        if self.failure is not None or not self.randomised:
-            return None
-        return -math.expm1(math.log(1 - CONFIDENCE) / self.runs)
 
     @property
     def verdict(self) -> Literal["passed", "failed"]:
@@ -83,20 +60,12 @@ class Report:
 
     def __str__(self) -> str:
         if self.failure is not None:
-            notes = self.notes if self.failure.kind == "over-bound" else ()
-            return "\n".join([str(self.failure), *notes])
+            return str(self.failure)
         extent = "exhaustive" if self.exhaustive else "not exhaustive"
         summary = (
             f"Passed on {self.targets:,} targets ({extent}), with at most {self.queries:,} "
             f"queries against a bound of {self.bound:,}."
         )
-        if self.failure_rate is not None:
-            percent = math.ceil(10**5 * self.failure_rate) / 10**3
-            summary += (
-                f"\nThe learner is randomised. None of {self.runs:,} runs failed, so with "
-                f"{CONFIDENCE:.0%} confidence it fails under {percent:g}% "
-                "of runs on these targets."
-            )
         return "\n".join([summary, *self.notes])
 
 
@@ -109,9 +78,8 @@ class LearnerFailed(AnovaVerifyError, AssertionError):
         return report
 
 
-def _shortened(member: object) -> str:
-    text = str(member)
+def _shortened(f: Polynomial) -> str:
+    text = str(f)
     if len(text) <= SHOWN_CHARACTERS:
         return text
-    size = f" ({member.sparsity:,} terms)" if isinstance(member, Polynomial) else ""
-    return f"{text[:SHOWN_CHARACTERS]} ...{size}"
+    return f"{text[:SHOWN_CHARACTERS]} ... ({f.sparsity:,} terms)"

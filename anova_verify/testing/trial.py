@@ -2,17 +2,19 @@
 
 import traceback
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words
+from anova_verify.algebra.arrays import Words, as_bits, pack, word_count
+from anova_verify.algebra.integers import Integers, as_integers
+from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean.spot_checks import promising
-from anova_verify.testing.subjects import Polynomials, Subject
+from anova_verify.model.errors import InputError, brief
+from anova_verify.model.family import Family
 
-Learner = Callable[[Callable[[Any], Any], Any], Any]
+Learner = Callable[[Callable[[Any], Integers], Family], Any]
 
 
 class _OverBound(BaseException):
@@ -21,21 +23,14 @@ class _OverBound(BaseException):
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`queries` counts the call that passed the bound too; `points` are those answered.
+    """`queries` counts the call that passed the bound too; `points` are those answered."""
 
-    `seed` set the random generators, and `draws` is a digest of what the learner took from them.
-    A run that never came back has `lost`: how that was, in a word and in a sentence.
-    """
-
-    target: Any
+    target: Polynomial
     points: Words
-    calls: int = 0
-    queries: int = 0
-    returned: Any = None
-    error: str | None = None
-    seed: int = 0
-    draws: bytes | None = None
-    lost: tuple[Literal["hung", "died"], str] | None = None
+    calls: int
+    queries: int
+    returned: Polynomial | None
+    error: str | None
 
     def asks_like(self, other: "Trial") -> bool:
         """Whether both asked the same points, in any order."""
@@ -44,30 +39,38 @@ class Trial:
         )
 
 
-def run_trial(learner: Learner, subject: Subject, target: Any, bound: int) -> Trial:
-    batches = [np.empty((0, subject.width), np.uint64)]
+def run_trial(learner: Learner, family: Family, target: Polynomial, bound: int) -> Trial:
+    batches = [np.empty((0, word_count(family.d)), np.uint64)]
     queries = 0
 
-    def oracle(asked: Any) -> Any:
+    def oracle(points: Any) -> Integers:
         nonlocal queries
-        points, answers = subject.answer(target, asked)
-        queries += len(points)
+        bits = as_bits(points, family.d, "the learner's queries")
+        queries += len(bits)
         if queries > bound:
             raise _OverBound
-        if len(points):
-            batches.append(points)
-        return answers
+        if len(bits):
+            batches.append(pack(bits))
+        return as_integers(target(bits))
 
-    # So `learn` asks a plan in one call.
     vars(oracle)["instant"] = True
     returned, error = None, None
     try:
-        with promising(subject.family) if isinstance(subject, Polynomials) else nullcontext():
-            returned = subject.read_result(learner(oracle, subject.family))
+        with promising(family):
+            returned = _polynomial(learner(oracle, family), family.d)
     except _OverBound:
         pass
-    except KeyboardInterrupt:
-        raise
-    except BaseException:
+    except (Exception, SystemExit):
         error = traceback.format_exc()
     return Trial(target, np.concatenate(batches), len(batches) - 1, queries, returned, error)
+
+
+def _polynomial(result: Any, d: int) -> Polynomial:
+    if isinstance(result, Polynomial):
+        return result if result.d == d else Polynomial(d, result.monomials)
+    try:
+        return Polynomial(d, result)
+    except InputError as error:
+        raise InputError(
+            f"a learner must return a Polynomial or its monomials, not {brief(result)}: {error}"
+        ) from None

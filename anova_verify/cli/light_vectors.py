@@ -1,0 +1,67 @@
+"""What `null-weight` and `css-distance` share: their options, and the verdict on --at-least."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from anova_verify.cli import common
+
+if TYPE_CHECKING:
+    from anova_verify.model.answer import Answer
+
+VERDICTS = {
+    True: "it is true that the weight is at least {}",
+    False: "it is FALSE that the weight is at least {}: the witness is lighter",
+    None: "it is unknown whether the weight is at least {}",
+}
+
+AtLeast = Annotated[
+    int | None,
+    typer.Option(metavar="W", help="Stop at the proof of this bound, or at a lighter vector."),
+]
+Witness = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Start from this vector: its bits, or its columns from 0."),
+]
+
+
+def read_witness(path: Path | None, length: int, first_variable: int | None) -> list[int] | None:
+    from anova_verify.formats.source import Source
+    from anova_verify.formats.vectors import read_support
+
+    return path and read_support(Source(path, first_variable=first_variable), length)
+
+
+def require_same_width(path: Path, matrix: Any, other_path: Path, other: Any) -> None:
+    from anova_verify.model.errors import InputError
+
+    if (width := matrix.shape[1]) != other.shape[1]:
+        raise InputError(
+            f"the sizes differ: {path} has {width:,} columns, and {other_path} has "
+            f"{other.shape[1]:,}"
+        )
+
+
+def show(answer: Answer, at_least: int | None, as_json: bool, **extra: Any) -> None:
+    if at_least is not None:
+        holds = _holds(answer, at_least)
+        extra["at_least"] = holds if as_json else VERDICTS[holds].format(at_least)
+    common.show(answer, as_json, **extra)
+
+
+def finish(answer: Answer, at_least: int | None) -> None:
+    """A verdict on --at-least gives the exit code, whatever is left open about the weight."""
+    holds = None if at_least is None else _holds(answer, at_least)
+    if holds is None:
+        common.finish([answer])
+    elif not holds:
+        raise typer.Exit(common.FAILED)
+
+
+def _holds(answer: Answer, at_least: int) -> bool | None:
+    if answer.status == "impossible" or (answer.lower or 0) >= at_least:
+        return True
+    return False if answer.upper is not None and answer.upper < at_least else None
