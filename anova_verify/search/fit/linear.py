@@ -1,12 +1,13 @@
-"""Fit by Gaussian elimination, taking each point's most frequent answer as right."""
+"""Fit by Gaussian elimination, on rows whose answers are taken to be right."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, cube
 from anova_verify.algebra.gf2 import row_reduce
-from anova_verify.model.bits import MAX_CELLS, Monomial, evaluation_matrix
+from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, evaluation_matrix
 from anova_verify.runtime.run import tick
 from anova_verify.search.evaluation import some_monomials
 from anova_verify.search.fit.observations import Observations
@@ -27,18 +28,48 @@ def by_sample(observed: Observations) -> None:
 
 
 def by_elimination(observed: Observations) -> bool:
-    if not observed.listable:
+    monomials = observed.family.allowed_monomials if observed.spannable else ()
+    return bool(monomials) and _solve(observed, observed.rows, monomials) and not observed.errors
+
+
+def by_layers(observed: Observations) -> bool:
+    """Of E + 1 disjoint sets of rows that each span the table, one has no wrong answer."""
+    count = observed.family.monomial_count
+    if not (
+        observed.errors and len(observed.points) > count and count * (2 * count + 256) <= MAX_CELLS
+    ):
         return False
-    return (
-        _solve(observed, observed.rows, observed.family.allowed_monomials) and not observed.errors
-    )
+    monomials = observed.family.allowed_monomials
+    spanning, rank, misses = 0, None, None
+    for rows in islice(observed.layers(), observed.errors + 1):
+        matrix = evaluation_matrix(observed.points[rows], monomials)
+        reduced, pivots = row_reduce(np.column_stack([matrix, observed.answers[rows]]), tick)
+        own_rank = np.count_nonzero(pivots < count)
+        rank = own_rank if rank is None else rank
+        if own_rank < rank:
+            return False
+        # At full rank, a layer that agrees with the fit in hand has no other solution.
+        if rank < count or misses is None or misses[rows].any():
+            if not _consider_solutions(observed, reduced, pivots, monomials):
+                return False
+            misses = observed.misses(observed.fits[0]) if observed.fits else None
+        spanning += 1
+    return spanning > observed.errors
 
 
 def _solve(observed: Observations, rows: Indices, monomials: Sequence[Monomial]) -> bool:
     """Consider solutions for these rows, and tell whether none that fits the table was left out."""
-    target, width = observed.majority[observed.point_of_row[rows]], len(monomials)
+    target = observed.majority[observed.point_of_row[rows]]
     matrix = evaluation_matrix(observed.points[rows], monomials)
     reduced, pivots = row_reduce(np.column_stack([matrix, target]), tick)
+    return _consider_solutions(observed, reduced, pivots, monomials)
+
+
+def _consider_solutions(
+    observed: Observations, reduced: Bits, pivots: Indices, monomials: Sequence[Monomial]
+) -> bool:
+    """As `_solve`, from the reduced matrix with the answers as its last column."""
+    width = len(monomials)
     if width in pivots:
         return True
     # The rows span the others, so all solutions have the same values on the whole table.

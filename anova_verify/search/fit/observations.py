@@ -1,7 +1,8 @@
 """Points with their answers, and the members found so far that fit them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +12,10 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, evaluation_matrix
 from anova_verify.model.errors import NoFitError
 from anova_verify.model.family import Family
-from anova_verify.search.evaluation import spanning_rows
+from anova_verify.search.evaluation import spanning_layers, spanning_rows
 
 MAX_COLUMNS = 2**17
+SAMPLED_ROWS = 1024
 
 
 class Concluded(Exception):
@@ -74,16 +76,34 @@ class Observations:
 
     @property
     def listable(self) -> bool:
-        """Whether linear algebra on all the allowed monomials is within reach."""
+        """Whether `matrix` is within reach."""
+        return self.spannable or (self.sparse and self.family.monomial_count <= MAX_COLUMNS)
+
+    @property
+    def spannable(self) -> bool:
+        """Whether linear algebra on all the allowed monomials and all rows is within reach."""
         count = self.family.monomial_count
-        rows = len(self.points) if self.errors else min(len(self.keys), 2 * count + 256)
+        rows = len(self.points) if self.errors else len(self.keys)
+        rows = min(rows, (2 * self.errors + 2) * count + 256)
         return count <= MAX_COLUMNS and count * rows <= MAX_CELLS
+
+    def layers(self) -> Iterator[Indices]:
+        """Disjoint sets of rows, each of which spans all rows outside the earlier ones."""
+        return spanning_layers(self.points, self.family.allowed_monomials)
 
     @cached_property
     def rows(self) -> Indices:
-        """Rows that say all that the table says, given that some sum of allowed terms fits it."""
+        """Rows to look for fits on. A fit of the table fits them, so none is lost.
+
+        If `spannable`, all that fit them agree on the other rows. For two that differed there would
+        differ in each of 2E + 1 layers, and so could not both be within E of the answers.
+        """
+        if not self.spannable:
+            return np.random.default_rng(0).permutation(len(self.points))[:SAMPLED_ROWS]
         if self.errors:
-            return np.arange(len(self.points))
+            if len(self.points) <= (2 * self.errors + 1) * self.family.monomial_count:
+                return np.arange(len(self.points))
+            return np.sort(np.concatenate([*islice(self.layers(), 2 * self.errors + 1)]))
         return self.first[spanning_rows(self.points[self.first], self.family.allowed_monomials)]
 
     @cached_property

@@ -14,7 +14,7 @@ from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
 from anova_verify.runtime.run import applied
 from anova_verify.search.fit.cosets import by_identifying, by_null_weight
-from anova_verify.search.fit.linear import by_elimination, by_sample
+from anova_verify.search.fit.linear import by_elimination, by_layers, by_sample
 from anova_verify.search.fit.matching import by_matching
 from anova_verify.search.fit.observations import Concluded, Observations
 from anova_verify.search.fit.sat import by_sat
@@ -97,7 +97,7 @@ def search(observed: Observations) -> None:
     if not observed.family.max_terms or observed.outvoted > observed.errors:
         return
     by_sample(observed)
-    if by_elimination(observed):
+    if by_layers(observed) or by_elimination(observed):
         return
     work = Work()
 
