@@ -1,16 +1,50 @@
 """Fit with the certified searches: decoding is finding a light vector in a coset of a code."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
 
 from anova_verify.algebra import gf2
-from anova_verify.model.bits import Bits, to_strings
+from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.model.answer import Certificate
+from anova_verify.model.bits import Bits, evaluation_matrix, to_strings
 from anova_verify.model.codes import NullWeight
+from anova_verify.model.errors import SolverError
 from anova_verify.model.questions import Identifies
 from anova_verify.search import identifies
 from anova_verify.search.context import checked_proofs
 from anova_verify.search.fit.observations import Observations
+from anova_verify.search.null_weight.public import null_weight
 from anova_verify.search.null_weight.search import search as null_weight_search
 from anova_verify.search.work import Work
+
+
+@dataclass(frozen=True)
+class Coset:
+    """`vector` plus any sum of `rows`, or without `generator` every x with rows @ x = `vector`."""
+
+    rows: Bits
+    vector: Bits
+    generator: bool
+
+    def question(self, shifted: bool = True) -> NullWeight:
+        """For its lightest vector, or else for the lightest difference of two."""
+        name = "coset" if self.generator else "syndrome"
+        shift = {name: to_strings(self.vector[None])[0]} if shifted else {}
+        return NullWeight(self.rows.shape[1], to_strings(self.rows), self.generator, **shift)
+
+    def zero_at(self, column: int) -> "Coset | None":
+        """Its vectors that are 0 in this column, where one is known to be 1."""
+        rows, vector = self.rows, self.vector
+        if not self.generator:
+            check = np.eye(1, rows.shape[1], column, np.uint8)
+            return Coset(np.vstack([rows, check]), np.append(vector, 0), False)
+        if not rows[:, column].any():
+            return None
+        pivot = rows[rows[:, column].argmax()]
+        return Coset(rows ^ np.outer(rows[:, column], pivot), vector ^ vector[column] * pivot, True)
 
 
 def by_identifying(observed: Observations, work: Work) -> bool:
@@ -27,47 +61,60 @@ def by_null_weight(observed: Observations, work: Work) -> bool:
     if not observed.listable:
         return False
     matrix, answers = observed.matrix, observed.answers[observed.rows]
-    height, width = matrix.shape
-    work.spend(width**2 * (height if observed.errors else width) / 16)  # For the eliminations.
+    work.spend(matrix.size * min(matrix.shape) / 16)  # For the eliminations.
+    count = 0
     if observed.errors:
-        vectors, complete = _light_coset(matrix.T, answers, observed.errors, work)
-        solutions = [gf2.solve(matrix, answers ^ wrong) for wrong in vectors]
-        complete = complete and (not vectors or gf2.rank(matrix) == width)
-    elif (start := gf2.solve(matrix, answers)) is None:
-        return True
-    else:
-        most = observed.family.max_terms
-        vectors, complete = _light_coset(gf2.null_space(matrix), start, most, work)
-        solutions = list(vectors)
-    for solution in solutions:
-        if solution is not None:
-            observed.consider(observed.polynomial(np.flatnonzero(solution)))
-    return complete
+        for wrong in _two_light_vectors(Coset(matrix.T, answers, True), observed.errors, work):
+            observed.consider(_corrected(observed, matrix, answers ^ wrong))
+            count += 1
+        return count == 0 or (count == 1 and gf2.rank(matrix) == matrix.shape[1])
+    for terms in _two_light_vectors(Coset(matrix, answers, False), observed.family.max_terms, work):
+        observed.consider(observed.polynomial(np.flatnonzero(terms)))
+        count += 1
+    return count < 2
 
 
-def _light_coset(basis: Bits, start: Bits, most: int, work: Work) -> tuple[list[Bits], bool]:
-    """Vectors of `start` + the row space, and whether every one up to weight `most` is there."""
+def certify_closest(observed: Observations) -> tuple[Polynomial | None, Certificate]:
+    """The closest member that was met, and a certificate for the least number of wrong answers.
 
-    def inside(vector: Bits) -> bool:
-        return gf2.solve(basis.T, vector) is not None
-
-    found: Bits | None = np.zeros_like(start)
-    if not inside(start):
-        found = _light_vector(np.vstack([basis, start]), most, work)
-        if found is not None and inside(found):
-            return [], False
-    if found is None:
-        return [], True
-    # Another such vector would be at most this far from the first.
-    step = _light_vector(basis, int(found.sum()) + most, work)
-    return ([found], True) if step is None else ([found, found ^ step], False)
+    The family has every sum of its monomials. With no fit, it only shows that too many are wrong.
+    """
+    matrix = evaluation_matrix(observed.points, observed.family.allowed_monomials)
+    certify = partial(null_weight, matrix.T, generator=True, coset=observed.answers)
+    if not observed.fits:
+        return None, certify(at_least=observed.errors + 1).certificate
+    start = min((np.flatnonzero(observed.misses(f)) for f in observed.fits), key=len)
+    answer = certify(witness=start)
+    wrong = np.isin(np.arange(len(matrix)), start if answer.witness is None else answer.witness)
+    return _corrected(observed, matrix, observed.answers ^ wrong), answer.certificate
 
 
-def _light_vector(rows: Bits, most: int, work: Work) -> Bits | None:
-    """A nonzero sum of rows with at most this weight, or None if it is proved that none exists."""
-    length = rows.shape[1]
-    code = NullWeight(length, to_strings(rows), generator=True)
-    weight = checked_proofs(code, null_weight_search, work, target=most + 1)
+def _corrected(observed: Observations, matrix: Bits, values: Bits) -> Polynomial:
+    if (terms := gf2.solve(matrix, values)) is None:
+        raise SolverError("the corrected answers fit no sum of the monomials")
+    return observed.polynomial(np.flatnonzero(terms))
+
+
+def _two_light_vectors(coset: Coset, most: int, work: Work) -> Iterator[Bits]:
+    """Two vectors of weight at most `most`. If it gives fewer, it has proved that they are all."""
+    if (first := _light_vector(coset.question(), most, work)) is None:
+        return
+    yield first
+    # Another one lacks a column of the first, or else has them all and a light difference more.
+    for column in np.flatnonzero(first).tolist():
+        part = coset.zero_at(column)
+        if part and (second := _light_vector(part.question(), most, work)) is not None:
+            yield second
+            return
+    spare = most - int(first.sum())
+    if spare and (step := _light_vector(coset.question(shifted=False), spare, work)) is not None:
+        yield first ^ step
+
+
+def _light_vector(question: NullWeight, most: int, work: Work) -> Bits | None:
+    """A word with at most this weight, or None if it is proved that none exists."""
+    weight = checked_proofs(question, null_weight_search, work, target=most + 1)
     if weight.lower > most:
         return None
-    return np.isin(np.arange(length), weight.evidence["upper"]["support"]).astype(np.uint8)
+    support = weight.evidence["upper"]["support"]
+    return np.isin(np.arange(question.length), support).astype(np.uint8)
