@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 import anova_verify as av
 from anova_verify.algebra.arrays import cube
+from anova_verify.checker.verify import check_text
 from benchmarks import codes
 from benchmarks.distance_peers import Case, peers
 from benchmarks.timing import Row, seconds
@@ -88,6 +90,12 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     ours, answer = timed(lambda: av.null_weight(codes.quadratic_residue(23), count=True))
     yield Row("the Golay code's lightest words", ours, note=f"{answer.count} words")
     f = av.Polynomial(6, [(0, 1, 2), (0, 3, 4), (1, 3, 5), (2, 4, 5), (3, 4, 5)])
-    ours, fit = timed(lambda: av.fit(av.Family(6, degree=2), cube(6), f(cube(6)), errors=18))
-    note = f"{av.check(fit.certificate).lower} wrong answers at least"
+    fit = partial(av.fit, av.Family(6, degree=2), cube(6), f(cube(6)), errors=18)
+
+    def certified() -> Any:
+        with TemporaryDirectory() as folder:
+            return fit(out=folder).certificate.text
+
+    ours, text = timed(certified)
+    note = f"{check_text(text).lower} wrong answers at least"
     yield Row("second-order nonlinearity, by fit", ours, seconds_target=1, note=note)

@@ -135,3 +135,31 @@ def test_bad_arguments():
             av.fit(*arguments)
     with pytest.raises(av.InputError, match="known"):
         av.fit(family, ["00"], [1], known=av.Polynomial(2))
+
+
+def test_the_second_order_nonlinearity_is_certified(tmp_path):
+    f = av.Polynomial.parse("x0*x1*x2 + x0*x3*x4 + x1*x3*x5 + x2*x4*x5 + x3*x4*x5")
+    table = av.Family(6, degree=2), cube(6), f(cube(6))
+    found = av.fit(*table, errors=30, out=tmp_path / "loose")
+    checked = av.check(found.certificate.path)
+    assert (len(found.wrong), found.unique, checked.lower, checked.upper) == (18, False, 18, 18)
+    with pytest.raises(av.NoFitError, match="Certificate: "):
+        av.fit(*table, errors=17, out=tmp_path / "tight")
+    assert [av.check(path).lower for path in tmp_path.glob("tight/*.json")] == [18]
+
+
+def test_a_certified_fit_is_a_closest_member(tmp_path):
+    random = Random(2)
+    for _ in range(30):
+        family = av.Family(random.randint(1, 4), degree=1)
+        points = random_points(random, family.d, 1)
+        answers = [random.randint(0, 1) for _ in points]
+        least = next(e for e in range(99) if brute_fits(family, points, answers, e))
+        found = av.fit(family, points, answers, least + 2, out=tmp_path)
+        assert len(found.wrong) == least
+        assert not points or av.check(found.certificate).lower == least
+
+
+def test_a_sparse_fit_says_that_it_has_no_certificate(tmp_path, caplog):
+    found = av.fit(av.Family(2, sparsity=1), cube(2), [0, 0, 0, 1], errors=1, out=tmp_path)
+    assert found.certificate is None and "no certificate" in caplog.text

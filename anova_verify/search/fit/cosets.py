@@ -9,9 +9,9 @@ import numpy as np
 from anova_verify.algebra import gf2
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.model.answer import Certificate
-from anova_verify.model.bits import Bits, evaluation_matrix, to_strings
+from anova_verify.model.bits import MAX_CELLS, Bits, evaluation_matrix, to_strings
 from anova_verify.model.codes import NullWeight
-from anova_verify.model.errors import SolverError
+from anova_verify.model.errors import SolverError, within
 from anova_verify.model.questions import Identifies
 from anova_verify.search import identifies
 from anova_verify.search.context import checked_proofs
@@ -75,17 +75,20 @@ def by_null_weight(observed: Observations, work: Work) -> bool:
 
 
 def certify_closest(observed: Observations) -> tuple[Polynomial | None, Certificate]:
-    """The closest member that was met, and a certificate for the least number of wrong answers.
+    """A member that is closer than the fits, if any, and a certificate for its wrong answers.
 
     The family has every sum of its monomials. With no fit, it only shows that too many are wrong.
     """
+    within("matrix entries", len(observed.points) * observed.family.monomial_count, MAX_CELLS)
     matrix = evaluation_matrix(observed.points, observed.family.allowed_monomials)
     certify = partial(null_weight, matrix.T, generator=True, coset=observed.answers)
     if not observed.fits:
         return None, certify(at_least=observed.errors + 1).certificate
     start = min((np.flatnonzero(observed.misses(f)) for f in observed.fits), key=len)
     answer = certify(witness=start)
-    wrong = np.isin(np.arange(len(matrix)), start if answer.witness is None else answer.witness)
+    if answer.witness is None or len(answer.witness) == len(start):
+        return None, answer.certificate
+    wrong = np.isin(np.arange(len(matrix)), answer.witness)
     return _corrected(observed, matrix, observed.answers ^ wrong), answer.certificate
 
 

@@ -1,5 +1,6 @@
 """The members of a family that fit any points and answers: none, one, or several."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,11 +10,12 @@ import numpy as np
 
 from anova_verify.algebra.arrays import as_bits, as_vector
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.model.errors import GaveUp, InputError, LimitError, Unfinished
+from anova_verify.model.answer import Certificate
+from anova_verify.model.errors import GaveUp, InputError, LimitError, NoFitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
-from anova_verify.runtime.run import applied
-from anova_verify.search.fit.cosets import by_identifying, by_null_weight
+from anova_verify.runtime.run import applied, current, warn
+from anova_verify.search.fit.cosets import by_identifying, by_null_weight, certify_closest
 from anova_verify.search.fit.linear import by_elimination, by_layers, by_sample
 from anova_verify.search.fit.matching import by_matching
 from anova_verify.search.fit.observations import Concluded, Observations
@@ -29,7 +31,8 @@ class Fit:
     """A member that fits, and the rows whose answers it shows to be `wrong`.
 
     `unique` is True if no other member fits, False with one in `other`, and None if a limit, named
-    in `reason`, came first.
+    in `reason`, came first. The `certificate`, if one was asked for, bounds the least number of
+    wrong answers that any member leaves.
     """
 
     polynomial: Polynomial
@@ -37,6 +40,7 @@ class Fit:
     other: Polynomial | None
     wrong: tuple[int, ...]
     reason: str | None = None
+    certificate: Certificate | None = None
 
 
 def fit(
@@ -47,6 +51,7 @@ def fit(
     *,
     known: Polynomial | None = None,
     time_limit: float | None = None,
+    out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Fit:
@@ -55,6 +60,9 @@ def fit(
     Raises NoFitError if there is none, and Unfinished if the time ends before one is found. "None"
     and "the only one" rest on exact enumeration or on a checked proof. `known` is a member that
     fits, if the caller has one.
+
+    With `errors` and a folder `out`, the member is a closest one, and a certificate of that, or of
+    there being no fit, is written there. The family must then have no bound on its sparsity.
 
     >>> found = fit(Family(2, degree=1), ["00", "10", "11"], [1, 1, 0])
     >>> print(found.polynomial, found.unique)
@@ -67,7 +75,7 @@ def fit(
     )
     if known is not None and not (isinstance(known, Polynomial) and observed.consider(known)):
         raise InputError("known must be a Polynomial of the family that fits the answers")
-    with applied(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
+    with applied(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler):
         return conclude(observed, search)
 
 
@@ -82,13 +90,33 @@ def conclude(observed: Observations, consider_all: Callable[[Observations], None
         if not observed.fits:
             raise
         reason = str(limit)
+    wanted = current().out and observed.errors and len(observed.points)
+    certificate = _certificate(observed) if wanted else None
     if not observed.fits:
-        raise observed.no_fit()
+        saved = f". Certificate: {certificate.path}" if certificate and certificate.path else ""
+        raise NoFitError(f"{observed.no_fit()}{saved}")
     best, *others = sorted(
         observed.fits, key=lambda f: (observed.misses(f).sum(), f.sparsity, f.degree)
     )
     wrong = tuple(np.flatnonzero(observed.misses(best)).tolist())
-    return Fit(best, None if reason else not others, others[0] if others else None, wrong, reason)
+    if others:
+        return Fit(best, False, others[0], wrong, None, certificate)
+    return Fit(best, None if reason else True, None, wrong, reason, certificate)
+
+
+def _certificate(observed: Observations) -> Certificate | None:
+    """A closer member that turns up on the way joins the fits."""
+    if observed.sparse:
+        warn("no certificate is written for a fit with a bound on its sparsity")
+        return None
+    try:
+        closest, certificate = certify_closest(observed)
+    except LimitError as limit:
+        warn(f"no certificate is written for the fit: {limit}")
+        return None
+    if closest is not None:
+        observed.fits.append(closest)
+    return certificate
 
 
 def search(observed: Observations) -> None:
