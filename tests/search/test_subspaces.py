@@ -15,7 +15,8 @@ from anova_verify.search.null_weight import search
 from anova_verify.search.null_weight.hunt import Hunter
 from anova_verify.search.null_weight.public import css_distance, null_weight
 from anova_verify.search.null_weight.search import METHODS
-from anova_verify.search.null_weight.space import Space
+from anova_verify.search.null_weight.space import GRAPH, Space
+from anova_verify.search.null_weight.symmetry import row_symmetries
 from scripts.benchmarks import codes, subspaces
 from tests.support import words
 
@@ -93,8 +94,9 @@ def test_a_zero_syndrome_has_the_empty_vector():
     assert (value(answer), answer.witness, answer.count) == (0, (), 1)
 
 
-def test_symmetry_is_found_in_any_order_of_the_columns():
-    hx, hz = codes.bicycle("[[288,12,18]]")
+@pytest.mark.parametrize("left_out", [0, 3])
+def test_symmetry_is_found_in_any_order_and_without_redundant_rows(left_out):
+    hx, hz = (checks[left_out:] for checks in codes.bicycle("[[288,12,18]]"))
     random = np.random.default_rng(0)
     order = random.permutation(288)
     answer = css_distance(random.permutation(hx[:, order]), random.permutation(hz[:, order]))
@@ -109,8 +111,9 @@ def test_a_symmetry_of_the_checks_alone_is_not_used():
     one_loop[0, null_weight(hz, outside=hx).witness] = 1
     question = null_weight(hx, observables=one_loop).question
     space = Space(question)
-    assert space.automorphisms and all(map(space.is_automorphism, space.automorphisms))
-    assert not any((permutation[:16] >= 16).any() for permutation in space.automorphisms)
+    found = space.more_automorphisms([], GRAPH)
+    assert not all(map(space.is_automorphism, row_symmetries([space.matrix])))
+    assert found and all(map(space.is_automorphism, found))
 
 
 def test_the_sides_may_differ():

@@ -33,6 +33,8 @@ def heaviest_of(question: NullWeight, weight: int, divisor: int) -> int:
 
 def orbits_of(permutations: Sequence[Indices], length: int) -> Indices:
     """For each column, the least column to which the permutations, in any order, can take it."""
+    if not permutations:
+        return np.arange(length)
     maps, least = [permutation.tolist() for permutation in permutations], [-1] * length
     for first in range(length):
         waiting = [first]

@@ -1,8 +1,5 @@
 """Each kind of question as one or two spaces, whose words and proofs become the question's own."""
 
-from functools import cached_property
-from math import inf
-
 import numpy as np
 
 from anova_verify.checker.core.encodings.null_weight import light_vector
@@ -13,10 +10,10 @@ from anova_verify.checker.replay.sums import LighterVector
 from anova_verify.model.codes import CssDistance, NullWeight
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
-from anova_verify.search.null_weight.plans import GRAPHS, Plan, Planner
-from anova_verify.search.null_weight.space import Space
+from anova_verify.search.null_weight.plans import Plan, Planner
+from anova_verify.search.null_weight.space import SHIFTS, Space
 from anova_verify.search.null_weight.symmetry import exchange
-from anova_verify.search.work import Work
+from anova_verify.search.work import SECOND, Work
 from anova_verify.solvers.sat import Model
 
 
@@ -65,7 +62,7 @@ class Goal:
     def refute(self, weight: int, work: Work) -> Plan:
         """The SAT solver's proof of this lower bound. It may raise `LighterVector` instead."""
         plans, weight = [], weight + self.extra
-        for space in self.spaces[: self.distinct(inf)]:
+        for space in self.spaces[: self.distinct(SECOND)]:
             formula, vector = light_vector(space.question, weight, tick)
             outcome = work.decide(formula, split=vector[:12])
             if isinstance(outcome, Model):
@@ -97,17 +94,20 @@ class BothSides(Goal):
 
     def __init__(self, question: CssDistance, method: str) -> None:
         super().__init__(list(question.sides.values()), method)
-        self._question = question
-
-    @cached_property
-    def _duality(self) -> Indices | None:
-        guess: Indices | None = np.arange(self.length)
-        if self._question.hx != self._question.hz:
-            guess = exchange(self.spaces[0].matrix, self.spaces[1].matrix)
-        return guess if guess is not None and is_duality(self._question, guess, tick) else None
+        self._question, self._effort = question, SHIFTS
+        self._duality: Indices | None = None
+        if question.hx == question.hz:
+            self._duality = np.arange(self.length)
 
     def distinct(self, ceiling: float) -> int:
-        return 1 if ceiling > GRAPHS and self._duality is not None else 2
+        while self._duality is None and all(
+            ceiling > space.turn_for(self._effort + 1) for space in self.spaces
+        ):
+            self._effort += 1
+            guess = exchange(*(space.graph_rows(self._effort) for space in self.spaces))
+            if guess is not None and is_duality(self._question, guess, tick):
+                self._duality = guess
+        return 2 if self._duality is None else 1
 
     def lower_proof(self, proofs: list[Proof]) -> Proof:
         if len(proofs) == 1 and self._duality is not None:

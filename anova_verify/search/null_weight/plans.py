@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
+from math import comb, inf
 
 import numpy as np
 
@@ -15,17 +15,16 @@ from anova_verify.checker.replay.sums import Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
-from anova_verify.search.null_weight.space import Space
+from anova_verify.search.null_weight.space import SHIFTS, Space
 
 # Costs are in about nanoseconds. Below this one, symmetry and clusters are not worth a look.
 CHEAP = 4_000_000
-# A turn shorter than this does not repay loading igraph.
-GRAPHS = 50_000_000
 SPARSE_ROW = 32
 REWORKED = 3
 # The checker's costs: a step of information sets, a sum of columns, and a try in a cluster,
 # which costs more for each neighbour of a column.
 STEP, SUM, TRY, NEIGHBOUR = 12, 6, 12, 0.8
+MATCH = 20_000  # To name the word behind two equal sums.
 LONGEST_TRIAL = 10**9
 
 
@@ -48,6 +47,9 @@ class Planner:
         self._reworked: dict[tuple[int, int], list[Code]] = {}
         # The tries of a cluster search, by the number of orbits and the weight.
         self._tries: dict[tuple[int, int], int] = {}
+        # The effort that has gone into symmetry, and what it has found.
+        self._effort = SHIFTS
+        self._automorphisms: list[Indices] = []
 
     def plan(self, weight: int, ceiling: float) -> Plan | None:
         """The cheapest proof of at least this lower bound, if one costs less than `ceiling`.
@@ -59,10 +61,15 @@ class Planner:
             cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)
             if plan := self._cheapest(weight, cheap, [], thorough=False):
                 return plan
-        shift = [] if space.shift is None else [space.shift]
-        plan = self._cheapest(weight, min(ceiling, GRAPHS), shift, thorough=True)
-        if plan is None and ceiling > GRAPHS:
-            plan = self._cheapest(weight, ceiling, space.automorphisms, thorough=True)
+        if self._effort == SHIFTS and space.shift is not None:
+            self._automorphisms = [space.shift]
+        while True:
+            dearer = space.turn_for(self._effort + 1)
+            plan = self._cheapest(weight, min(ceiling, dearer), self._automorphisms, thorough=True)
+            if plan or ceiling <= dearer:
+                break
+            self._effort += 1
+            self._automorphisms = space.more_automorphisms(self._automorphisms, self._effort)
         return self._through_extension(weight, plan.cost if plan else ceiling) or plan
 
     def _through_extension(self, weight: int, ceiling: float) -> Plan | None:
@@ -121,7 +128,11 @@ class Planner:
         hashing = rows * (3_000 + 4 * space.length * space.small)
         # Vectors that are no words match too, and then the observables are listed and sorted.
         each = SUM if space.observables is None else SUM * (8 + len(space.flips))
-        return hashing + 1_000 * space.length * heaviest + each * sums, {}
+        cost = hashing + 1_000 * space.length * heaviest + each * sums
+        if space.question.count:  # Each word is met once for each way to halve it.
+            words = space.length + (comb(space.length, heaviest) >> rows)
+            cost += MATCH * words * comb(heaviest, heaviest // 2)
+        return cost, {}
 
     def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
         """Try smaller weights while that is cheap, and suppose that the tries go on growing so."""

@@ -1,21 +1,27 @@
 """The space that is searched: its systematic forms and its symmetry."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.replay.null_weight import orbits_of
-from anova_verify.checker.replay.problem import Problem
+from anova_verify.checker.replay.problem import SMALL, Problem
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.bits import Bits, to_strings
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.run import tick
-from anova_verify.search.null_weight.symmetry import row_symmetries, shifts
+from anova_verify.search.null_weight.symmetry import completed, row_symmetries, shifts
 
 MAX_SHIFTED = 2**16
+# How hard to look for symmetry: among shifts, in the Tanner graph, and in that of completed rows.
+SHIFTS, GRAPH, COMPLETED = range(3)
+# A shorter turn does not repay loading igraph. Completing the rows wants so many eliminations more.
+GRAPH_TURN, COMPLETION_TURN = 50_000_000, 500
 
 
 class Space(Problem):
@@ -73,19 +79,26 @@ class Space(Problem):
                 return shift
         return None
 
+    def turn_for(self, effort: int) -> float:
+        """The shortest turn that repays this effort."""
+        if effort <= GRAPH:
+            return effort * GRAPH_TURN
+        possible = effort == COMPLETED and self.small
+        return GRAPH_TURN + COMPLETION_TURN * self.elimination_cost if possible else inf
+
+    def graph_rows(self, effort: int) -> Sparse:
+        return self._completed if effort == COMPLETED else self.matrix
+
     @cached_property
-    def automorphisms(self) -> list[Indices]:
-        """The shift, and symmetries of the rows. Each joins orbits that the earlier ones do not."""
-        found = [] if self.shift is None else [self.shift]
-        orbits = orbits_of(found, self.length)
-        question = self.question
-        # The observables are often kept as a space, and not row by row. So first leave them out.
-        guesses = [[self.matrix]]
-        if (others := question.outside or question.observables) is not None:
-            guesses.append([self.matrix, Sparse.from_rows(others, self.length)])
-        for matrices in guesses:
+    def _completed(self) -> Sparse:
+        return completed(self.matrix)
+
+    def more_automorphisms(self, known: list[Indices], effort: int) -> list[Indices]:
+        """The known ones, and symmetries of the rows that join their orbits further."""
+        found, orbits = list(known), orbits_of(known, self.length)
+        for matrices in self._coloured_rows(effort) if orbits.any() else ():
             all_kept = True
-            for permutation in row_symmetries(matrices) if orbits.any() else ():
+            for permutation in row_symmetries(matrices):
                 if (orbits[permutation] == orbits).all():
                     continue
                 if self.is_automorphism(permutation):
@@ -96,3 +109,11 @@ class Space(Problem):
             if all_kept:
                 break
         return found
+
+    def _coloured_rows(self, effort: int) -> Iterator[list[Sparse]]:
+        """Observables are often kept as a space, and not row by row. So first leave them out."""
+        yield [self.graph_rows(effort)]
+        if others := self.question.outside or self.question.observables:
+            rows = Sparse.from_rows(others, self.length)
+            complete = effort == COMPLETED and len(rows) * self.length <= SMALL
+            yield [self.graph_rows(effort), completed(rows) if complete else rows]

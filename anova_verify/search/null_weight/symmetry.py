@@ -5,11 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from anova_verify.checker.core.linear import Indices
+from anova_verify.checker.replay.systematic import systematic
 from anova_verify.model.sparse import Sparse
+from anova_verify.runtime.run import tick
+from anova_verify.search.null_weight.walk import Walker
 from anova_verify.solvers import graphs
 
 # The largest Tanner graph that is searched.
 MAX_COLUMNS, MAX_ONES = 2**13, 2**17
+# Rows up to this weight are completed, until so many information sets in turn give nothing new.
+LIGHT_ROW, QUIET_ROUNDS = 16, 24
 
 
 def row_symmetries(matrices: Sequence[Sparse]) -> list[Indices]:
@@ -29,6 +34,25 @@ def exchange(first: Sparse, second: Sparse) -> Indices | None:
     edges, colours = graph
     image = graphs.recolouring(edges, colours, [(0, 2, 1)[colour] for colour in colours])
     return None if image is None else np.array(image[: first.width])
+
+
+def completed(matrix: Sparse) -> Sparse:
+    """The rows, and those that were left out as redundant, which hides their symmetry.
+
+    They are the vectors of the span that are no heavier than a row, unless there are very many.
+    """
+    heaviest, length = int(matrix.weights.max(initial=0)), matrix.width
+    if not 0 < heaviest <= LIGHT_ROW:
+        return matrix
+    bits, random = matrix.bits(), np.random.default_rng(0)
+    rows, quiet = set(matrix.lists()), 0
+    while quiet < QUIET_ROUNDS:
+        code = systematic(bits, True, random.permutation(length), tick)
+        new = set(map(tuple, Walker.of(code).short_sums(heaviest + 1, length))) - rows
+        rows, quiet = rows | new, 0 if new else quiet + 1
+        if len(rows) > len(matrix) + 2 * length:
+            return matrix
+    return Sparse.from_rows(sorted(rows), length)
 
 
 def _tanner_graph(matrices: Sequence[Sparse]) -> tuple[Indices, list[int]] | None:
