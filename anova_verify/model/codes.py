@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from anova_verify.model.bits import bit_strings
-from anova_verify.model.errors import InputError, integer
+from anova_verify.model.errors import InputError, integer, within
 from anova_verify.model.questions import MAX_LENGTH, Optimum, _flag
 from anova_verify.model.sparse import Rows, Sparse, checked_rows
 
 VARIANTS = ("outside", "observables", "syndrome", "coset")
+MAX_STEPS = 2**30
 
 
 @dataclass(frozen=True)
@@ -119,10 +120,15 @@ class CssDistance(Optimum):
 
 def odd_overlap(first: Sparse, second: Sparse) -> tuple[int, int] | None:
     """A row of each that share an odd number of columns, if there are such."""
-    columns = second.transposed
-    blocks = 1 + int(columns.weights[first.items].sum()) // 2**22  # So that memory stays small.
-    for rows in np.array_split(np.arange(len(first)), blocks):
-        product = first.take(rows).times(columns)
-        if len(product.items):
-            return int(rows[product.owners[0]]), int(product.items[0])
+    steps = (len(first.items) + len(first) + second.width) * (len(second) // 64)
+    within("steps to compare the checks", steps, MAX_STEPS)
+    for start in range(0, len(second), 64):
+        # Each column of 64 rows is one word. Add up the words at the ones of each first row.
+        block = second.take(np.arange(start, min(start + 64, len(second))))
+        columns = np.zeros(second.width, np.uint64)
+        np.add.at(columns, block.items, np.uint64(1) << block.owners.astype(np.uint64))
+        running = np.bitwise_xor.accumulate(np.append(np.uint64(0), columns[first.items]))
+        odd = running[first.edges[1:]] ^ running[first.edges[:-1]]
+        for row in np.flatnonzero(odd):
+            return int(row), start + int(odd[row]).bit_length() - 1
     return None

@@ -16,7 +16,7 @@ Places = NDArray[np.int64]
 Row = str | tuple[int, ...]
 Rows = tuple[Row, ...]
 
-MAX_ONES = MAX_CELLS
+MAX_TERMS = 2**25
 # A matrix with at most this many entries is always written as bit strings.
 SMALL = 2**16
 
@@ -39,7 +39,6 @@ class Sparse:
 
     @staticmethod
     def from_bits(bits: Bits) -> "Sparse":
-        within("ones in a matrix", int(np.count_nonzero(bits)), MAX_ONES)
         rows, columns = bits.nonzero()
         edges = rows.searchsorted(np.arange(len(bits) + 1))
         return Sparse(bits.shape[1], edges, np.ascontiguousarray(columns))
@@ -86,17 +85,14 @@ class Sparse:
         return bits
 
     def rows(self) -> Rows:
-        """As a question holds it: in lists if it is large and at most an eighth of it is ones."""
-        cells = len(self) * self.width
-        if cells > SMALL and 8 * len(self.items) <= cells:
-            return tuple(self.lists())
-        return to_strings(self.bits())
+        """As a question holds it."""
+        listed = suits_lists(len(self) * self.width, len(self.items))
+        return tuple(self.lists()) if listed else to_strings(self.bits())
 
     def take(self, rows: ArrayLike) -> "Sparse":
         """These rows, in this order."""
         chosen = np.asarray(rows, np.int64)
         weights = self.weights[chosen]
-        within("ones in a matrix", int(weights.sum()), MAX_ONES)
         edges = np.append(0, np.cumsum(weights))
         places = np.repeat(self.edges[chosen] - edges[:-1], weights) + np.arange(edges[-1])
         return Sparse(self.width, edges, self.items[places])
@@ -120,6 +116,7 @@ class Sparse:
 
     def times(self, other: "Sparse") -> "Sparse":
         """The product: each row says which rows of the other to add."""
+        within("terms in a product", int(other.weights[self.items].sum()), MAX_TERMS)
         terms = other.take(self.items)
         return Sparse.from_ones(len(self), other.width, self.owners[terms.owners], terms.items)
 
@@ -128,6 +125,11 @@ class Sparse:
         inside = np.zeros(self.width, bool)
         inside[list(support)] = True
         return np.flatnonzero(np.bincount(self.owners[inside[self.items]]) % 2)
+
+
+def suits_lists(entries: int, ones: int) -> bool:
+    """Whether a matrix is written in lists: if it is large, and at most an eighth of it is ones."""
+    return entries > SMALL and 8 * ones <= entries
 
 
 def checked_rows(name: str, rows: object, width: int) -> Rows:

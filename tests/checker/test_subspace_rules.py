@@ -259,6 +259,15 @@ def test_rows_in_lists_are_validated(row):
         NullWeight(3, ["011", row])
 
 
+@pytest.mark.parametrize("row", [0, 63, 64, 129])
+def test_checks_that_do_not_commute_are_found_in_any_block(row):
+    hx, hz = [(), (0, 1), (2, 3)], [(0, 1, 2, 3)] * 130
+    assert CssDistance(5, hx, hz).length == 5
+    hz[row] = (0, 1, 2, 4)
+    with pytest.raises(InputError, match=f"row 2 of HX and row {row} of HZ"):
+        CssDistance(5, hx, hz)
+
+
 def test_sparse_arithmetic_agrees_with_numpy():
     random = np.random.default_rng(4)
     for height in range(6):

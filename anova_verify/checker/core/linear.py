@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.model.bits import Bits, monomial_mask, to_mask
+from anova_verify.model.bits import Bits, to_mask
 from anova_verify.model.errors import within
 from anova_verify.model.sparse import Row
 
@@ -46,7 +46,7 @@ class Span:
     def __init__(self, rows: Sequence[Row], length: int, tick: Tick) -> None:
         within("entries to eliminate", min(len(rows), length) * length, MAX_ELIMINATED)
         self.basis = echelon(map(row_mask, rows), tick)
-        self.pivots = monomial_mask(self.basis)
+        self.pivots = row_mask(list(self.basis))
 
     def holds(self, vector: int) -> bool:
         while pivots := vector & self.pivots:
@@ -54,5 +54,11 @@ class Span:
         return vector == 0
 
 
-def row_mask(row: Row) -> int:
-    return to_mask(row) if isinstance(row, str) else monomial_mask(row)
+def row_mask(row: str | Sequence[int]) -> int:
+    """A bit string, or distinct columns, as an integer whose bit i is column i."""
+    if isinstance(row, str):
+        return to_mask(row)
+    packed = bytearray(max(row, default=0) // 8 + 1)
+    for column in row:
+        packed[column // 8] |= 1 << column % 8
+    return int.from_bytes(packed, "little")

@@ -6,9 +6,9 @@ import numpy as np
 
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.linear import Indices, Span, Tick, echelon, row_mask
-from anova_verify.model.bits import monomial_mask, to_mask
+from anova_verify.model.bits import to_mask
 from anova_verify.model.codes import NullWeight, odd_overlap
-from anova_verify.model.sparse import Sparse
+from anova_verify.model.sparse import Rows, Sparse
 
 # The fields of a question whose words are a code less a subspace.
 SUBSPACE = "length rows generator outside observables"
@@ -28,24 +28,32 @@ def read_permutation(length: int, field: Field) -> Indices:
 
 def flaw(question: NullWeight, support: Sequence[int], tick: Tick) -> str | None:
     """Why the vector on these distinct columns is no word, or None if it is one."""
-    vector, length = monomial_mask(support), question.length
+    vector, length = row_mask(support), question.length
     if question.generator:
         shift = to_mask(question.coset) if question.coset else 0
         if not Span(question.rows, length, tick).holds(vector ^ shift):
             return f"the vector is not in the {'coset' if question.coset else 'space'}"
     else:
-        wanted = [i for i, bit in enumerate(question.syndrome or "") if bit == "1"]
-        if question.matrix.failed(support).tolist() != wanted:
+        if _product(question.rows, support) != (question.syndrome or "0" * len(question.rows)):
             other = "has another syndrome" if question.syndrome else "is not in the space"
             return f"the vector {other}"
     if question.outside is not None and Span(question.outside, length, tick).holds(vector):
         return "the vector is in the row space of `outside`"
-    if question.observables is not None:
-        flipped = Sparse.from_rows(question.observables, length).failed(support)
-        return None if len(flipped) else "the vector flips no observable"
+    if question.observables is not None and "1" not in _product(question.observables, support):
+        return "the vector flips no observable"
     if not support and question.syndrome is None and question.coset is None:
         return "the vector is zero"
     return None
+
+
+def _product(rows: Rows, support: Sequence[int]) -> str:
+    """A bit for each row: whether it has an odd number of ones in these columns."""
+    vector, columns = row_mask(support), set(support)
+    shared = (
+        (to_mask(row) & vector).bit_count() if isinstance(row, str) else len(columns & set(row))
+        for row in rows
+    )
+    return "".join(str(count % 2) for count in shared)
 
 
 def observables_of(question: NullWeight, tick: Tick) -> Sparse | None:
@@ -75,6 +83,6 @@ def moves_into(matrix: Sparse, permutation: Indices, span: Span, tick: Tick) -> 
     """Whether each row is in the span, once column j of the matrix is its column permutation[j]."""
     for row in matrix.moved(permutation).lists():
         tick("checking a symmetry")
-        if not span.holds(monomial_mask(row)):
+        if not span.holds(row_mask(row)):
             return False
     return True

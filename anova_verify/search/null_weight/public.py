@@ -11,13 +11,13 @@ from anova_verify.algebra.arrays import as_matrix, as_vector
 from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.checker.core.session import silent
 from anova_verify.checker.core.words import flaw
-from anova_verify.checker.replay.problem import SMALL
+from anova_verify.checker.replay.problem import Problem
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import sequence, to_strings
 from anova_verify.model.codes import CssDistance, NullWeight, odd_overlap
 from anova_verify.model.errors import InputError, OutOfTime, brief, integer, within
 from anova_verify.model.questions import MAX_LENGTH
-from anova_verify.model.sparse import Rows, Sparse
+from anova_verify.model.sparse import Rows, Sparse, suits_lists
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.null_weight.search import METHODS, search
@@ -56,19 +56,19 @@ def null_weight(
     >>> null_weight([[1, 1, 0], [0, 1, 1]], syndrome=[1, 1]).witness
     (1,)
     """
-    checks = as_sparse(matrix, "the matrix")
+    length, rows = as_rows(matrix, "the matrix")
     question = NullWeight(
-        checks.width,
-        checks.rows(),
+        length,
+        rows,
         generator,
-        _rows_beside(checks, outside, "outside"),
-        _rows_beside(checks, observables, "observables"),
-        _bit_string(syndrome, None if generator else len(checks), "the syndrome"),
-        _bit_string(coset, checks.width, "the coset"),
+        _rows_of_length(length, outside, "outside"),
+        _rows_of_length(length, observables, "observables"),
+        _bit_string(syndrome, None if generator else len(rows), "the syndrome"),
+        _bit_string(coset, length, "the coset"),
         count,
     )
     if question.outside and not generator:
-        pair = odd_overlap(checks, Sparse.from_rows(question.outside, checks.width))
+        pair = odd_overlap(question.matrix, Sparse.from_rows(question.outside, length))
         if pair is not None:
             raise InputError(
                 f"the checks do not commute: row {pair[0]} of the matrix and row {pair[1]} of "
@@ -100,20 +100,26 @@ def css_distance(
     >>> answer.status, answer.lower, answer.side
     ('optimal', 3, 'X')
     """
-    x, z = as_sparse(hx, "HX"), as_sparse(hz, "HZ")
-    if x.width != z.width:
-        raise InputError(f"HX has {x.width:,} columns and HZ has {z.width:,}: each is for a qubit")
-    question = CssDistance(x.width, x.rows(), z.rows())
+    (length, x), (other, z) = as_rows(hx, "HX"), as_rows(hz, "HZ")
+    if length != other:
+        raise InputError(f"HX has {length:,} columns and HZ has {other:,}: each is for a qubit")
+    question = CssDistance(length, x, z)
     support = _support(witness, list(question.sides.values()))
     return _solve(question, method, at_least, support, options)
 
 
-def as_sparse(matrix: Any, name: str) -> Sparse:
-    """Whatever `as_matrix` takes. A sparse matrix is never written out."""
+def as_rows(matrix: Any, name: str) -> tuple[int, Rows]:
+    """The width and the rows of whatever `as_matrix` takes. A sparse matrix stays sparse."""
+    if hasattr(matrix, "tocoo") and matrix.ndim == 2:
+        matrix = _from_scipy(matrix, name)
     if isinstance(matrix, Sparse):
-        return matrix
-    if not hasattr(matrix, "tocoo") or matrix.ndim != 2:
-        return Sparse.from_bits(as_matrix(matrix, name))
+        return matrix.width, matrix.rows()
+    bits = as_matrix(matrix, name)
+    listed = suits_lists(bits.size, int(np.count_nonzero(bits)))
+    return bits.shape[1], Sparse.from_bits(bits).rows() if listed else to_strings(bits)
+
+
+def _from_scipy(matrix: Any, name: str) -> Sparse:
     within(f"rows or columns in {name}", max(matrix.shape), MAX_LENGTH)
     entries = matrix.tocoo(copy=True)
     entries.sum_duplicates()
@@ -121,16 +127,16 @@ def as_sparse(matrix: Any, name: str) -> Sparse:
     if len(wrong := np.flatnonzero(entries.data != 1)):
         row, column, value = (part[wrong[0]].item() for part in (*entries.coords, entries.data))
         raise InputError(f"{name}, row {row}: entry {column} must be 0 or 1, not {brief(value)}")
-    return Sparse.from_ones(*map(int, matrix.shape), *entries.coords)
+    return Sparse.from_ones(int(matrix.shape[0]), int(matrix.shape[1]), *entries.coords)
 
 
 def sizes(matrix: Any, generator: bool) -> dict[str, Any]:
     """The length, the matrix's rank and the space's dimension, if size and time allow."""
-    rows = as_sparse(matrix, "the matrix")
-    length, rank = rows.width, None
-    if len(rows) * length <= max(SMALL, 8 * len(rows.items)):
+    length, rows = as_rows(matrix, "the matrix")
+    problem, rank = Problem(NullWeight(length, rows), tick), None
+    if problem.small:
         with suppress(OutOfTime):
-            rank = len(row_reduce(rows.bits(), tick)[1])
+            rank = len(row_reduce(problem.bits, tick)[1])
     dimension = rank if generator or rank is None else length - rank
     return {"length": length, "rank": rank, "dimension": dimension}
 
@@ -148,13 +154,13 @@ def _solve(
     return solve(question, searching, _witness, method, target, **options)
 
 
-def _rows_beside(matrix: Sparse, other: Any, name: str) -> Rows | None:
-    if other is None:
+def _rows_of_length(length: int, matrix: Any, name: str) -> Rows | None:
+    if matrix is None:
         return None
-    rows = as_sparse(other, name)
-    if rows.width != matrix.width:
-        raise InputError(f"the matrix has {matrix.width:,} columns, but {name} has {rows.width:,}")
-    return rows.rows()
+    width, rows = as_rows(matrix, name)
+    if width != length:
+        raise InputError(f"the matrix has {length:,} columns, but {name} has {width:,}")
+    return rows
 
 
 def _bit_string(vector: Any, length: int | None, name: str) -> str | None:

@@ -18,6 +18,7 @@ from anova_verify.runtime.run import tick
 from anova_verify.search.null_weight.symmetry import completed, row_symmetries, shifts
 
 MAX_SHIFTED = 2**16
+MOST_AUTOMORPHISMS = 32
 # How hard to look for symmetry: among shifts, in the Tanner graph, and in that of completed rows.
 SHIFTS, GRAPH, COMPLETED = range(3)
 # A shorter turn does not repay loading igraph. Completing the rows wants so many eliminations more.
@@ -99,7 +100,7 @@ class Space(Problem):
         for matrices in self._coloured_rows(effort) if orbits.any() else ():
             all_kept = True
             for permutation in row_symmetries(matrices):
-                if (orbits[permutation] == orbits).all():
+                if len(found) == MOST_AUTOMORPHISMS or (orbits[permutation] == orbits).all():
                     continue
                 if self.is_automorphism(permutation):
                     found.append(permutation)

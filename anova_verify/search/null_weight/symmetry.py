@@ -12,7 +12,7 @@ from anova_verify.search.null_weight.walk import Walker
 from anova_verify.solvers import graphs
 
 # The largest Tanner graph that is searched.
-MAX_COLUMNS, MAX_ONES = 2**13, 2**17
+MAX_COLUMNS, MAX_ONES = 2**12, 2**16
 # Rows up to this weight are completed, until so many information sets in turn give nothing new.
 LIGHT_ROW, QUIET_ROUNDS = 16, 24
 
