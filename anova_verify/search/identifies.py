@@ -191,7 +191,7 @@ def _by_distance(question: Identifies, context: Context) -> None:
         proof = {"rule": "answer-distance", **separation, "distance": distance.evidence["lower"]}
         context.submit("proved", proof)
     word = np.isin(np.arange(code.length), distance.evidence["upper"]["support"]).astype(np.uint8)
-    solution = gf2.solve(to_array(code.rows, code.length).T, word)
+    solution = gf2.solve(code.matrix.bits().T, word)
     if solution is not None and solution.sum() <= difference_terms(family):
         _refute_by_columns(family, context, np.flatnonzero(solution))
 

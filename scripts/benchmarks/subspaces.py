@@ -54,15 +54,3 @@ def repeat_accumulate(length: int, random: np.random.Generator) -> Any:
     stairs = half + np.append(np.arange(half), np.arange(half - 1))
     ones = Sparse.from_ones(half, length, rows, np.append(np.arange(half).repeat(weights), stairs))
     return scipy.sparse.csr_array((np.ones(len(ones.items)), ones.items, ones.edges), ones.shape)
-
-
-def fault_matrices(circuit: Any) -> tuple[Sparse, Sparse]:
-    """The detectors and the observables of a Stim circuit, with a column for each fault."""
-    model = circuit.detector_error_model().flattened()
-    faults = [line.targets_copy() for line in model if line.type == "error"]
-    detectors = [[t.val for t in targets if t.is_relative_detector_id()] for targets in faults]
-    flipped = [[t.val for t in targets if t.is_logical_observable_id()] for targets in faults]
-    return (
-        Sparse.from_rows(detectors, model.num_detectors).transposed,
-        Sparse.from_rows(flipped, model.num_observables).transposed,
-    )

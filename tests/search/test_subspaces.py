@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
+import anova_verify as av
 from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.verify import check_text
 from anova_verify.model.errors import InputError
@@ -75,7 +76,7 @@ def test_toric_codes_have_two_lightest_loops_for_each_row(method, blind):
     assert (value(answer), answer.count) == (5, 10)
 
 
-@pytest.mark.parametrize("method", METHODS[:4])
+@pytest.mark.parametrize("method", ["auto", "clusters"])
 def test_the_golay_code_has_759_octads(method):
     answer = null_weight(codes.quadratic_residue(23), method=method, count=True)
     assert (value(answer), answer.count) == (8, 759)
@@ -140,10 +141,10 @@ def test_second_order_nonlinearity():
 @pytest.mark.parametrize("basis", "xz")
 def test_a_circuit_is_relaxed_and_stated_whole(basis):
     pytest.importorskip("stim")
-    checks, observables = subspaces.fault_matrices(codes.surface_circuit(7, basis))
+    checks, observables = av.stim_matrices(codes.surface_circuit(7, basis))
     answer = null_weight(checks, observables=observables)
     assert value(answer) == 7 and lower_proof(answer)["rule"] == "relaxation"
-    assert answer.question.matrix.lists() == checks.lists()
+    assert np.array_equal(answer.question.matrix.bits(), checks.toarray())
 
 
 def test_a_long_sparse_matrix_stays_sparse(monkeypatch):

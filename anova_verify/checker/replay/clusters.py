@@ -70,7 +70,8 @@ def scan(session: Session, problem: Problem, orbits: Indices, heaviest: int, tal
         chosen, following, place, counts = np.zeros((4, heaviest + 1), np.int64)
         following[0], place[0] = len(matrix), len(matrix.items)
         failed = np.zeros((heaviest + 1, most * heaviest + 1), np.uint32)
-        marks = np.zeros(len(matrix), np.int64), *np.zeros((2, length), np.int64)
+        touch, banned = np.zeros((2, length), np.int64)
+        marks = np.zeros(len(matrix), np.int64), touch, banned
         path, limits = (chosen, following, place, counts), (heaviest, TRIES_A_ROUND, part, parts)
         size, turn, tries = 0, 0, 0
         while size >= 0:

@@ -15,9 +15,9 @@ from anova_verify.checker.replay.sums import Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
-from anova_verify.search.null_weight.space import SHIFTS, Space
+from anova_verify.search.null_weight.space import NO_EFFORT, SHIFTS, Space
 
-# Costs are in about nanoseconds. Below this one, symmetry and clusters are not worth a look.
+# Costs are in about nanoseconds. This one is too small to matter.
 CHEAP = 4_000_000
 SPARSE_ROW = 32
 REWORKED = 3
@@ -48,7 +48,7 @@ class Planner:
         # The tries of a cluster search, by the number of orbits and the weight.
         self._tries: dict[tuple[int, int], int] = {}
         # The effort that has gone into symmetry, and what it has found.
-        self._effort = SHIFTS
+        self._effort = NO_EFFORT
         self._automorphisms: list[Indices] = []
 
     def plan(self, weight: int, ceiling: float) -> Plan | None:
@@ -57,12 +57,10 @@ class Planner:
         A trial of the clusters may meet a word, and raise `LighterVector`.
         """
         space = self._space
-        if space.small:
-            cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)
+        if space.small:  # Clusters load numba, which a cheap proof can do without.
+            cheap = min(space.turn_for(SHIFTS), ceiling)
             if plan := self._cheapest(weight, cheap, [], thorough=False):
                 return plan
-        if self._effort == SHIFTS and space.shift is not None:
-            self._automorphisms = [space.shift]
         while True:
             dearer = space.turn_for(self._effort + 1)
             plan = self._cheapest(weight, min(ceiling, dearer), self._automorphisms, thorough=True)

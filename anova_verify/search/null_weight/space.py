@@ -20,9 +20,9 @@ from anova_verify.search.null_weight.symmetry import completed, row_symmetries, 
 MAX_SHIFTED = 2**16
 MOST_AUTOMORPHISMS = 32
 # How hard to look for symmetry: among shifts, in the Tanner graph, and in that of completed rows.
-SHIFTS, GRAPH, COMPLETED = range(3)
-# A shorter turn does not repay loading igraph. Completing the rows wants so many eliminations more.
-GRAPH_TURN, COMPLETION_TURN = 50_000_000, 500
+NO_EFFORT, SHIFTS, GRAPH, COMPLETED = range(4)
+# The turn that repays each effort: a fixed time, as for loading igraph, and so many eliminations.
+TURNS = {SHIFTS: (4_000_000, 4), GRAPH: (50_000_000, 4), COMPLETED: (50_000_000, 500)}
 
 
 class Space(Problem):
@@ -82,10 +82,10 @@ class Space(Problem):
 
     def turn_for(self, effort: int) -> float:
         """The shortest turn that repays this effort."""
-        if effort <= GRAPH:
-            return effort * GRAPH_TURN
-        possible = effort == COMPLETED and self.small
-        return GRAPH_TURN + COMPLETION_TURN * self.elimination_cost if possible else inf
+        if effort not in TURNS or (effort == COMPLETED and not self.small):
+            return inf
+        fixed, eliminations = TURNS[effort]
+        return fixed + eliminations * self.elimination_cost * self.small
 
     def graph_rows(self, effort: int) -> Sparse:
         return self._completed if effort == COMPLETED else self.matrix
@@ -95,7 +95,9 @@ class Space(Problem):
         return completed(self.matrix)
 
     def more_automorphisms(self, known: list[Indices], effort: int) -> list[Indices]:
-        """The known ones, and symmetries of the rows that join their orbits further."""
+        """The known ones, and those from this effort that join their orbits further."""
+        if effort == SHIFTS:
+            return known if self.shift is None else [*known, self.shift]
         found, orbits = list(known), orbits_of(known, self.length)
         for matrices in self._coloured_rows(effort) if orbits.any() else ():
             all_kept = True
