@@ -1,28 +1,54 @@
 """`anova-verify learn`."""
 
+from __future__ import annotations
+
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from anova_verify.cli import common
-from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity
-from anova_verify.cli.plan import CertificateFile, Errors, OptionalD, chosen
-from anova_verify.model.errors import NoFitError, Unfinished
+from anova_verify.cli import asking, common
+from anova_verify.cli.asking import CertificateFile, Errors, Job, OptionalD, chosen
+from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity, say
+from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
+
+if TYPE_CHECKING:
+    from anova_verify.algebra.polynomial import Polynomial
+    from anova_verify.formats.plans import Sheet
 
 KEYS = "polynomial", "monomials", "degree", "sparsity", "unique", "other", "wrong_lines", "reason"
+COUNTS = "queries", "checks", "resumed", "outvoted", "failure_probability"
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A filled-in plan, or any points with answers.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="A filled-in plan, or any points with answers.")
+    ] = None,
     d: OptionalD = None,
     degree: Degree = None,
     sparsity: Sparsity = None,
     graph: Graph = None,
     monomials: Monomials = None,
     errors: Errors = None,
+    noise: asking.Noise = 0,
+    adaptive: asking.Adaptive = False,
+    seed: asking.Seed = 0,
+    extra: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Points that test the result. Default: 256 with --run."),
+    ] = None,
+    next_file: Annotated[
+        Path | None,
+        typer.Option("--next", metavar="FILE", help="A new file for the rows and the next round."),
+    ] = None,
     certificate: CertificateFile = None,
+    run: asking.Run = None,
+    journal: asking.JournalFile = None,
+    batch_size: asking.BatchSize = None,
+    workers: asking.Workers = 1,
     time_limit: common.TimeLimit = None,
     jobs: common.Jobs = None,
     scheduler: common.Scheduler = None,
@@ -32,45 +58,111 @@ def command(
     first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
-    """The polynomial behind a table of answers, and whether it is the only one."""
-    from anova_verify.formats.learning import learn_sheet
+    """The polynomial behind a table of answers or a program, and whether it is the only one."""
     from anova_verify.formats.plans import read_sheet
-    from anova_verify.formats.source import Source, named
+    from anova_verify.formats.source import Source
+    from anova_verify.learners.program import Program
     from anova_verify.runtime.run import running
 
-    with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
-        family, errors, points = chosen(
-            d, (degree, sparsity, graph, monomials), errors, certificate, header, first_variable
-        )
+    if (file is None) == (run is None):
+        raise InputError("give either a FILE of answers or --run COMMAND")
+    if run is None and (journal, batch_size, workers) != (None, None, 1):
+        raise InputError("--journal, --batch-size and --workers need --run")
+    if next_file is not None and not (file and (adaptive or noise)):
+        raise InputError("--next needs a FILE, and --adaptive or --noise")
+    if extra is not None and not (run or adaptive or noise):
+        raise InputError("--extra needs --run, --adaptive or --noise")
+    with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler), _stops(as_json):
+        restrictions, files = (degree, sparsity, graph, monomials), (header, first_variable)
+        how: dict[str, Any] = {"errors": errors, "noise": noise, "adaptive": adaptive, "seed": seed}
+        job = chosen(d, restrictions, certificate, files, **how)
+        if file is None:
+            with asking.keeping_answers():
+                found = job.learn(
+                    Program(run or ""),
+                    extra,
+                    journal=journal,
+                    batch_size=batch_size,
+                    workers=workers,
+                )
+            return _show_learned(job, *found, (), as_json)
         first = common.shared_first(first_variable, graph, monomials)
-        source = Source(file, header, transpose, answer, first)
-        try:
-            found = learn_sheet(read_sheet(source, family.d), family, errors, points)
-        except (NoFitError, Unfinished) as stop:
-            if as_json:
-                print(json.dumps(dict.fromkeys(KEYS) | {"reason": str(stop)}))
-            raise
-    f = found.polynomial
-    if as_json:
-        values = (
-            str(f),
-            f,
-            f.degree,
-            f.sparsity,
-            found.unique,
-            found.other,
-            found.wrong,
-            found.reason,
-        )
-        print(json.dumps(dict(zip(KEYS, values, strict=True)), default=common.plain))
-    else:
-        verdicts = {
-            True: f"the only fit among the {family}",
-            False: f"not the only fit: the answers also fit {found.other}",
-            None: f"unknown whether it is the only fit: {found.reason}",
-        }
-        print(f"{f}\n  {verdicts[found.unique]}")
-        if found.wrong:
-            print(f"  corrected the answer on {named('line', found.wrong)}")
+        sheet = read_sheet(Source(file, header, transpose, answer, first), job.family.d)
+        if job.in_rounds:
+            return _in_rounds(job, sheet, extra or 0, next_file, as_json)
+        return _fit(job, sheet, as_json)
+
+
+@contextmanager
+def _stops(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except (NoFitError, Unfinished) as stop:
+        if as_json:
+            say(json.dumps(dict.fromkeys(KEYS) | {"reason": str(stop)}))
+        raise
+
+
+def _fit(job: Job, sheet: Sheet, as_json: bool) -> None:
+    from anova_verify.formats.learning import learn_sheet
+
+    found = learn_sheet(sheet, job.family, job.errors, job.points)
+    verdicts = {
+        True: f"the only fit among the {job.family}",
+        False: f"not the only fit: the answers also fit {found.other}",
+        None: f"unknown whether it is the only fit: {found.reason}",
+    }
+    fields = {"unique": found.unique, "other": found.other, "reason": found.reason}
+    _show(found.polynomial, [verdicts[found.unique]], fields, found.wrong, as_json)
     if not found.unique:
         raise typer.Exit(common.FAILED if found.other else common.UNKNOWN)
+
+
+def _in_rounds(job: Job, sheet: Sheet, extra: int, next_file: Path | None, as_json: bool) -> None:
+    from anova_verify.formats.plans import write_plan
+    from anova_verify.formats.rounds import NextRound, append_round, replay, wrong_lines
+
+    try:
+        f, counts = replay(lambda oracle: job.learn(oracle, extra), sheet)
+    except NextRound as needed:
+        if next_file is None:
+            append_round(sheet, needed.points)
+        else:
+            write_plan(next_file, needed.points, sheet)
+        count, path = len(needed.points), str(next_file or sheet.source.path)
+        reason = f"added {many(count, 'row')} to {path}: fill in the answers, and run `learn` on it"
+        fields = {"reason": reason, "needed": count, "path": path}
+        say(json.dumps(dict.fromkeys(KEYS) | fields) if as_json else reason)
+        raise typer.Exit(common.UNKNOWN) from None
+    _show_learned(job, f, counts, wrong_lines(f, sheet, job.errors, job.noise), as_json)
+
+
+def _show_learned(
+    job: Job, f: Polynomial, counts: dict[str, Any], wrong: tuple[int, ...], as_json: bool
+) -> None:
+    fields = {key: counts[key] for key in COUNTS}
+    queries, checks, resumed, outvoted, chance = fields.values()
+    asked = f"{queries:,} {'query' if queries == 1 else 'queries'} and {many(checks, 'check')}"
+    lines = [
+        f"one of the {job.family}" if chance else f"the only fit among the {job.family}",
+        asked + f", of which {resumed:,} came from the journal" * bool(resumed),
+    ]
+    if chance:
+        lines.append(f"the learner fails with probability at most {chance:g} (seed {job.seed})")
+    if outvoted and not wrong:
+        lines.append(f"outvoted {many(outvoted, 'wrong answer')}")
+    _show(f, lines, fields | {"unique": None if chance else True}, wrong, as_json)
+
+
+def _show(
+    f: Polynomial, lines: list[str], fields: dict[str, Any], wrong: tuple[int, ...], as_json: bool
+) -> None:
+    from anova_verify.formats.source import named
+
+    if as_json:
+        shape = {"polynomial": str(f), "monomials": f, "degree": f.degree, "sparsity": f.sparsity}
+        fields = dict.fromkeys(KEYS) | shape | {"wrong_lines": wrong} | fields
+        say(json.dumps(fields, default=common.plain))
+    else:
+        corrected = [f"corrected the answer on {named('line', wrong)}"] if wrong else []
+        say("\n  ".join([str(f), *lines, *corrected]))

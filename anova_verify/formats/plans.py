@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.grid import BLANK, Grid, read_grid
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import read_text
 from anova_verify.learners.boolean import plans as boolean
+from anova_verify.learners.boolean.voting import Faults
+from anova_verify.learners.journal import point_texts
 from anova_verify.model.bits import MAX_CELLS, Bits
-from anova_verify.model.errors import InputError, brief, integer, many, within
+from anova_verify.model.errors import InputError, brief, many, within
 from anova_verify.model.family import Family
 
 _ANSWER_NAMES = (
@@ -34,18 +36,21 @@ class Sheet:
     lines: Indices
 
 
-def plan_rows(family: Family, errors: int) -> Bits:
-    """The plan, 2E + 1 times over, so that most answers at each point are right."""
-    copies = 2 * integer("errors", errors) + 1
+def plan_rows(family: Family, errors: int, noise: float = 0) -> Bits:
+    """The plan, so many times over that most answers at each point are right."""
     plan = np.asarray(boolean.plan(family))
+    copies = Faults(errors, noise).copies(len(plan))
     within("rows in the plan", copies * max(len(plan), 1), MAX_CELLS // family.d)
     return np.tile(plan, (copies, 1))
 
 
-def plan_text(points: Bits) -> Iterator[str]:
-    """The CSV, in pieces of about a megabyte."""
+def plan_text(points: Bits, earlier: Sheet | None = None) -> Iterator[str]:
+    """The CSV, in pieces of about a megabyte. The answered rows of `earlier` come first."""
     count, d = points.shape
     yield "".join(f"x{i}," for i in range(d)) + "answer\n"
+    if earlier is not None:
+        rows = np.column_stack([earlier.points, earlier.answers])[earlier.answers != BLANK]
+        yield from (f"{row.decode()}\n" for row in point_texts(rows))
     step = 2**19 // d
     for start in range(0, count, step):
         block = points[start : start + step]
@@ -55,13 +60,13 @@ def plan_text(points: Bits) -> Iterator[str]:
         yield text.tobytes().decode()
 
 
-def write_plan(path: Path, points: Bits) -> None:
+def write_plan(path: Path, points: Bits, earlier: Sheet | None = None) -> None:
     """Write a new file. One that exists may hold answers, so it is left alone."""
     try:
         file = path.open("x", encoding="utf-8")
         try:
             with file:
-                file.writelines(plan_text(points))
+                file.writelines(plan_text(points, earlier))
         except BaseException:
             path.unlink()
             raise

@@ -68,7 +68,7 @@ def learn(
     repeated = method.queries * faults.copies(method.queries)
     within("queries with their repeats", repeated, plans.MAX_QUERIES)
 
-    with Counted(oracle, _question(family, adaptive, faults), **asking) as counted:
+    with Counted(oracle, question_of(family, adaptive, faults), **asking) as counted:
         counted.expected = None if adaptive else repeated
         voting = Voting(counted, faults, method.queries, adaptive)
         found = method.learn(voting, seed)
@@ -88,7 +88,7 @@ def learn(
     return learned
 
 
-def _question(family: Family, adaptive: bool, faults: Faults) -> Question:
+def question_of(family: Family, adaptive: bool, faults: Faults) -> Question:
     """Journals store these fields, so their names and meanings are fixed."""
     return {
         "learner": "learn",
