@@ -41,7 +41,7 @@ def command(
     graph: Graph = None,
     monomials: Monomials = None,
     max_queries: Annotated[
-        int | None, typer.Option(metavar="N", help="Its bound. Default: what our learner may ask.")
+        int | None, typer.Option(metavar="N", help="Its bound. Default: the optimum, or ours.")
     ] = None,
     adaptive: Annotated[
         bool, typer.Option("--adaptive", help="Its queries may depend on earlier answers.")
@@ -50,10 +50,16 @@ def command(
         int | None,
         typer.Option(metavar="N", help="Random members. Default: all of up to 65,536, else 100."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Draws the sample.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the sample, and the learner.")] = 0,
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", help="For the solver to find agreeing members.")
     ] = 10,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For the learner, on one target.")
+    ] = 15,
+    isolate: Annotated[
+        bool, typer.Option(help="Run it in a process of its own. A debugger needs --no-isolate.")
+    ] = True,
     target: Annotated[
         str | None, typer.Option(metavar="POLYNOMIAL", help="Replay this one member.")
     ] = None,
@@ -74,6 +80,8 @@ def command(
             samples=samples,
             seed=seed,
             time_limit=time_limit,
+            timeout=timeout,
+            isolate=isolate,
             target=target,
         )
     if report.failure is not None:
@@ -81,10 +89,11 @@ def command(
         words = ["anova-verify", "test-learner", learner, *["--adaptive"] * adaptive]
         for flag, value in (options | {"--monomials": monomials}).items():
             words += [] if value is None else [flag, str(value)]
-        words += ["--max-queries", str(report.bound), "--target", str(report.failure.target)]
+        for key, value in report.failure.settings.items():
+            words += [] if key == "adaptive" else [f"--{key.replace('_', '-')}", str(value)]
         report = replace(report, failure=replace(report.failure, replay=shlex.join(words)))
     if as_json:
-        fields = {"verdict": report.verdict} | vars(report)
+        fields = {"verdict": report.verdict, "failure_rate": report.failure_rate} | vars(report)
         fields["counterexample"] = fields.pop("failure") and vars(report.failure)
         say(json.dumps(fields, default=plain))
     else:

@@ -4,6 +4,7 @@ The file only grows, by whole lines. A kill can cut its last line short, and tha
 Answers are found by their points, so they serve whatever the order and the batches of a later run.
 """
 
+import fcntl
 import hashlib
 import json
 import math
@@ -53,7 +54,7 @@ class Answers:
 
     @property
     def values(self) -> Array:
-        return np.concatenate([values for _, values in self._batches] or [[]])
+        return np.concatenate([values for _, values in self._batches] or [np.empty(0)])
 
     def batches(self) -> Iterator[tuple[Array, Array]]:
         return ((points.restored(), values) for points, values in self._batches)
@@ -125,6 +126,8 @@ class Journal:
     def __init__(self, path: Path, question: Question, stack: ExitStack) -> None:
         self.path, self.unused, self.count = path, Unused(), 0
         self._file = stack.enter_context(path.open("a+b"))
+        # The system frees the lock of a killed process.
+        fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         self._file.seek(0)
         head = _head(question)
         found = self._file.read(len(head))
@@ -138,16 +141,13 @@ class Journal:
     @classmethod
     @contextmanager
     def opened(cls, path: object, question: Question) -> Iterator["Journal"]:
-        from filelock import FileLock, Timeout
-
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"journal must be the path of a file, not {brief(path)}")
         file = Path(path).expanduser()
         with ExitStack() as stack:
             try:
-                stack.enter_context(FileLock(f"{file.resolve()}.lock", timeout=0))
                 journal = cls(file, question, stack)
-            except Timeout:
+            except BlockingIOError:
                 raise InputError(f"the journal {file} is in use by another run") from None
             except OSError as error:
                 raise InputError(f"cannot use {file} as a journal: {error.strerror}") from None

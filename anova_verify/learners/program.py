@@ -21,7 +21,8 @@ class Program:
     def __init__(self, command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]) -> None:
         words = [command] if isinstance(command, os.PathLike) else command
         try:
-            self.words = [*map(os.fspath, shlex.split(words) if isinstance(words, str) else words)]
+            words = shlex.split(words) if isinstance(words, str) else words
+            self.words = [os.fspath(word) for word in words]
         except (ValueError, TypeError) as error:
             raise InputError(f"cannot read the command {brief(command)}: {error}") from None
         if not self.words:

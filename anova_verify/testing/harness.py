@@ -1,30 +1,35 @@
-"""Try a learner on the members of a family, and shrink the first failure."""
+"""Try a learner on the members of a family or a table, and shrink the first failure."""
 
+import math
 from collections.abc import Iterator
-from itertools import chain
-from typing import TypedDict, Unpack
+from contextlib import closing
+from itertools import chain, cycle, islice
+from numbers import Real
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from anova_verify.algebra.arrays import unpack
-from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.boolean.adaptive import most_adaptive_queries
-from anova_verify.learners.boolean.plans import plan_size
 from anova_verify.model.answer import Answer
-from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
-from anova_verify.model.questions import MinQueries
+from anova_verify.model.table import Table
 from anova_verify.runtime.run import applied, tick
+from anova_verify.testing.bound import bound_for
+from anova_verify.testing.judge import Judge
 from anova_verify.testing.pairs import agreeing_members
-from anova_verify.testing.report import Failure, Kind, LearnerFailed, Report
-from anova_verify.testing.targets import hard_cases, has_at_most, sample, shrink
-from anova_verify.testing.trial import Learner, Trial, run_trial
+from anova_verify.testing.report import LearnerFailed, Report
+from anova_verify.testing.runner import ForkedRunner, Runner
+from anova_verify.testing.subjects import Polynomials, Rows, Subject
+from anova_verify.testing.targets import sample
+from anova_verify.testing.trial import Learner, Trial
 
-SMALL_FAMILY = 2**16
 SAMPLES = 100
+RANDOMISED_RUNS = 1000
 SOLVER_SECONDS = 10.0
+RUN_SECONDS = 15.0
 ADAPTIVE_RUNS = 6
+# Targets are kept for repeating up to so many terms in all.
+MOST_KEPT_TERMS = 2**20
 
 
 class Settings(TypedDict, total=False):
@@ -34,12 +39,14 @@ class Settings(TypedDict, total=False):
     samples: int | None
     seed: int
     time_limit: float | None
-    target: Polynomial | str | None
+    timeout: float | None
+    isolate: bool
+    target: Any
 
 
 def assert_learns(
     learner: Learner,
-    family: Family,
+    family: Family | Table,
     max_queries: int | Answer | None = None,
     **settings: Unpack[Settings],
 ) -> Report:
@@ -58,135 +65,136 @@ def assert_learns(
 
 def examine(
     learner: Learner,
-    family: Family,
+    family: Family | Table,
     max_queries: int | Answer | None = None,
     *,
     adaptive: bool = False,
     samples: int | None = None,
     seed: int = 0,
     time_limit: float | None = SOLVER_SECONDS,
-    target: Polynomial | str | None = None,
+    timeout: float | None = RUN_SECONDS,
+    isolate: bool = True,
+    target: Any = None,
 ) -> Report:
-    """Test `learner(oracle, family)`, which returns a Polynomial or its monomials.
+    """Test `learner(oracle, family)`, which returns a member, or for a Family its monomials.
 
-    max_queries: a number, or an answer of `min_queries`; by default, what `learn` may ask.
+    max_queries: a number, or an answer of `min_queries`. By default the optimum if that is
+        certified at once, and otherwise what `learn` may ask.
     adaptive: whether its queries may depend on earlier answers.
     samples: how many random members to try, besides the hard cases. By default a family of up to
-        65,536 members is tried in full, and a larger one gets 100.
+        65,536 members is tried in full, and a larger one gets 100. Targets are repeated until there
+        are so many runs: by default 100, and 1,000 for a randomised learner.
+    seed: draws the sample, and the learner's own random numbers.
     time_limit: seconds for the solver to find members that agree on the learner's queries.
+    timeout: seconds for the learner on one target.
+    isolate: run it in a forked process. Without that a debugger works, and there is no timeout.
     target: replay this one member.
     """
     if not callable(learner):
         raise InputError(f"the learner must be callable, not {brief(learner)}")
-    bound = _bound(max_queries, MinQueries(family, adaptive))
-    generator = np.random.default_rng(integer("seed", seed))
-    count = SAMPLES if samples is None else integer("samples", samples)
+    subject = Rows(family) if isinstance(family, Table) else Polynomials(family)
+    samples = None if samples is None else integer("samples", samples)
+    seed, timeout = integer("seed", seed), _seconds(timeout)
     with applied(time_limit=time_limit):
         pass  # A bad limit is refused now, also where no solver will run.
-    if target is not None:
-        target = Polynomial.parse(target, family.d) if isinstance(target, str) else target
-        if not (isinstance(target, Polynomial) and target.belongs_to(family)):
-            raise InputError(f"the target must be one of the {family}, not {brief(target)}")
+    bound = bound_for(subject, adaptive, max_queries)
+    target = None if target is None else subject.read_target(target)
 
-    judge = _Judge(learner, family, bound, adaptive)
-    small = target is None and has_at_most(family, SMALL_FAMILY if samples is None else count)
-    notes: list[str] = []
-
-    def targets() -> Iterator[Polynomial]:
-        if target is not None:
-            yield target
-        elif small:
-            yield from (Polynomial(family.d, terms) for terms in family.members() if terms)
-        else:
-            yield from hard_cases(family, generator)
-            yield from sample(family, count, generator)
-            starts = [*sample(family, ADAPTIVE_RUNS, generator)] if adaptive else []
-            yield from starts
-            runs = chain([judge.zero], map(judge.run, starts))
-            members, note = agreeing_members(family, runs, adaptive, time_limit)
-            notes.extend([note] if note else [])
-            yield from members
-
-    tried, most, failure = 0, 0, None
-    for trial in chain([judge.zero], map(judge.run, targets())):
-        tried, most = tried + 1, max(most, trial.queries)
-        tick(f"{tried:,} targets")
-        if kind := judge.fault(trial):
-            failure = judge.explain(judge.shrunk(trial, kind) if target is None else trial, kind)
-            break
-    return Report(tried, small and tried == family.size, most, bound, tuple(notes), failure)
+    with closing((ForkedRunner if isolate else Runner)(learner, subject, bound.queries)) as runner:
+        judge = Judge(runner, bound, adaptive, timeout, seed)
+        course = _Course(judge, samples, seed, time_limit)
+        most, failure = 0, None
+        for trial in course.trials() if target is None else course.replay(target):
+            most = max(most, trial.queries)
+            tick(f"{course.runs:,} runs")
+            if kind := judge.fault(trial):
+                smallest = judge.shrunk(trial, kind) if target is None else trial
+                failure = judge.explain(smallest, kind)
+                break
+    return Report(
+        targets=course.targets,
+        exhaustive=course.covered and not judge.randomised,
+        queries=most,
+        bound=bound.queries,
+        notes=tuple(filter(None, [bound.note, course.note])),
+        failure=failure,
+        runs=course.runs,
+        randomised=judge.randomised,
+        optimal=bound.optimal,
+    )
 
 
-def _bound(max_queries: int | Answer | None, question: MinQueries) -> int:
-    family = question.family
-    if isinstance(max_queries, Answer):
-        if max_queries.question != question or max_queries.upper is None:
-            raise InputError(f"max_queries must bound {question}, but it says: {max_queries}")
-        return max_queries.upper
-    if max_queries is not None:
-        return integer("max_queries", max_queries)
-    return most_adaptive_queries(family) if question.adaptive else plan_size(family)
+class _Course:
+    """The runs of one test, in order, and their counts. It goes on only while they pass."""
 
+    def __init__(
+        self, judge: Judge, samples: int | None, seed: int, time_limit: float | None
+    ) -> None:
+        self._judge, self._samples, self._seed, self._time_limit = judge, samples, seed, time_limit
+        self.targets = self.runs = 0
+        self.covered = False
+        self.note: str | None = None
 
-class _Judge:
-    """Runs the learner and names its faults. Its run on zero is the one that others must match."""
+    def replay(self, target: Any) -> Iterator[Trial]:
+        judge = self._judge
+        yield self._counted(judge.first, new=True)
+        yield self._counted(judge.run(target, self._seed), new=True)
+        yield from self._repeats([target], self._samples or 0)
 
-    def __init__(self, learner: Learner, family: Family, bound: int, adaptive: bool) -> None:
-        self.learner, self.family, self.bound, self.adaptive = learner, family, bound, adaptive
-        self.zero = self.run(Polynomial(family.d))
+    def trials(self) -> Iterator[Trial]:
+        judge, subject = self._judge, self._judge.subject
+        small = subject.is_small(self._samples)
+        kept: list[Any] = []
+        terms, drew = 0, None
+        for trial in chain([judge.first], self._first_round(subject, small)):
+            if drew is None and trial.draws is not None:
+                drew = trial
+            if len(kept) < (self._samples or RANDOMISED_RUNS) and terms < MOST_KEPT_TERMS:
+                kept.append(trial.target)
+                terms += getattr(trial.target, "sparsity", 0)
+                judge.notice(trial)
+            yield self._counted(trial, new=True)
+        self.covered = small
+        # A second run shows whether the learner draws, or only sets a seed of its own.
+        judge.notice(drew or judge.first)
+        yield from self._repeats([(drew or judge.first).target], self.runs + 1)
+        yield from self._repeats(kept, SAMPLES if self._samples is None else self._samples)
+        if judge.randomised and self._samples is None:
+            yield from self._repeats(kept, RANDOMISED_RUNS)
 
-    def run(self, target: Polynomial) -> Trial:
-        return run_trial(self.learner, self.family, target, self.bound)
-
-    def fault(self, trial: Trial) -> Kind | None:
-        if trial.queries > self.bound:
-            return "over-bound"
-        if trial.error is not None:
-            return "raised"
-        if trial.returned != trial.target:
-            return "wrong"
-        # Queries that all come in one call precede every answer, so they may even be random.
-        if self.adaptive or max(trial.calls, self.zero.calls) <= 1 or trial.asks_like(self.zero):
-            return None
-        return "adapts"
-
-    def shrunk(self, trial: Trial, kind: Kind) -> Trial:
-        """Keeps the failing runs themselves, since a random learner may not fail twice."""
-        failing = [trial]
-
-        def fails(target: Polynomial) -> bool:
-            attempt = self.run(target)
-            if self.fault(attempt) == kind:
-                failing[0] = attempt
-            return failing[0] is attempt
-
-        shrink(self.family, trial.target, fails)
-        return failing[0]
-
-    def explain(self, trial: Trial, kind: Kind) -> Failure:
-        points = unpack(trial.points, self.family.d)
-        transcript = tuple(zip(to_strings(points), trial.target(points).tolist(), strict=True))
-        name = getattr(self.learner, "__name__", "")
-        replay = (
-            f"assert_learns({name if name.isidentifier() else 'learner'}, {self.family!r}, "
-            f"max_queries={self.bound}, adaptive={self.adaptive}, target={str(trial.target)!r})"
+    def _first_round(self, subject: Subject, small: bool) -> Iterator[Trial]:
+        judge, generator = self._judge, np.random.default_rng(self._seed)
+        if small:
+            yield from judge.runs(subject.others())
+            return
+        count = SAMPLES if self._samples is None else self._samples
+        yield from judge.runs(subject.some(count, generator))
+        if not isinstance(subject, Polynomials):
+            return
+        # With one seed throughout, what the solver finds holds for a randomised learner too.
+        trials = [judge.first]
+        for start in sample(subject.family, ADAPTIVE_RUNS * judge.adaptive, generator):
+            trials.append(judge.run(start, self._seed))
+            yield trials[-1]
+        members, self.note = agreeing_members(
+            subject.family, trials, judge.adaptive, self._time_limit
         )
-        reason = self._reason(trial, kind)
-        return Failure(kind, reason, trial.target, trial.returned, transcript, trial.error, replay)
+        yield from (judge.run(member, self._seed) for member in members)
 
-    def _reason(self, trial: Trial, kind: Kind) -> str:
-        if kind == "over-bound":
-            return f"the learner asked {trial.queries:,} queries, over its bound of {self.bound:,}"
-        if kind == "raised":
-            return "the learner raised an exception"
-        if kind == "wrong":
-            return "the learner returned a wrong polynomial"
-        if self.run(self.zero.target).asks_like(self.zero):
-            return (
-                "the learner adapts: it asks other points of this target than of zero. "
-                "If it is meant to, test it as adaptive"
-            )
-        return (
-            "the learner's queries change from run to run and come in several calls, so they may "
-            "adapt. Seed it, ask in one call, or test it as adaptive"
-        )
+    def _repeats(self, targets: list[Any], runs: int) -> Iterator[Trial]:
+        """The targets in turn, until there are so many runs in all."""
+        for trial in self._judge.runs(islice(cycle(targets), max(runs - self.runs, 0))):
+            self._judge.notice(trial)
+            yield self._counted(trial, new=False)
+
+    def _counted(self, trial: Trial, new: bool) -> Trial:
+        self.runs, self.targets = self.runs + 1, self.targets + new
+        return trial
+
+
+def _seconds(timeout: object) -> float:
+    if timeout is None:
+        return math.inf
+    if isinstance(timeout, bool) or not (isinstance(timeout, Real) and float(timeout) > 0):
+        raise InputError(f"the timeout must be more than 0 seconds, not {brief(timeout)}")
+    return float(timeout)

@@ -2,19 +2,17 @@
 
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, as_bits, pack, word_count
-from anova_verify.algebra.integers import Integers, as_integers
-from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.arrays import Words
 from anova_verify.learners.boolean.spot_checks import promising
-from anova_verify.model.errors import InputError, brief
-from anova_verify.model.family import Family
+from anova_verify.testing.subjects import Polynomials, Subject
 
-Learner = Callable[[Callable[[Any], Integers], Family], Any]
+Learner = Callable[[Callable[[Any], Any], Any], Any]
 
 
 class _OverBound(BaseException):
@@ -23,14 +21,21 @@ class _OverBound(BaseException):
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`queries` counts the call that passed the bound too; `points` are those answered."""
+    """`queries` counts the call that passed the bound too; `points` are those answered.
 
-    target: Polynomial
+    `seed` set the random generators, and `draws` is a digest of what the learner took from them.
+    A run that never came back has `lost`: how that was, in a word and in a sentence.
+    """
+
+    target: Any
     points: Words
-    calls: int
-    queries: int
-    returned: Polynomial | None
-    error: str | None
+    calls: int = 0
+    queries: int = 0
+    returned: Any = None
+    error: str | None = None
+    seed: int = 0
+    draws: bytes | None = None
+    lost: tuple[Literal["hung", "died"], str] | None = None
 
     def asks_like(self, other: "Trial") -> bool:
         """Whether both asked the same points, in any order."""
@@ -39,38 +44,30 @@ class Trial:
         )
 
 
-def run_trial(learner: Learner, family: Family, target: Polynomial, bound: int) -> Trial:
-    batches = [np.empty((0, word_count(family.d)), np.uint64)]
+def run_trial(learner: Learner, subject: Subject, target: Any, bound: int) -> Trial:
+    batches = [np.empty((0, subject.width), np.uint64)]
     queries = 0
 
-    def oracle(points: Any) -> Integers:
+    def oracle(asked: Any) -> Any:
         nonlocal queries
-        bits = as_bits(points, family.d, "the learner's queries")
-        queries += len(bits)
+        points, answers = subject.answer(target, asked)
+        queries += len(points)
         if queries > bound:
             raise _OverBound
-        if len(bits):
-            batches.append(pack(bits))
-        return as_integers(target(bits))
+        if len(points):
+            batches.append(points)
+        return answers
 
+    # So `learn` asks a plan in one call.
     vars(oracle)["instant"] = True
     returned, error = None, None
     try:
-        with promising(family):
-            returned = _polynomial(learner(oracle, family), family.d)
+        with promising(subject.family) if isinstance(subject, Polynomials) else nullcontext():
+            returned = subject.read_result(learner(oracle, subject.family))
     except _OverBound:
         pass
-    except (Exception, SystemExit):
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
         error = traceback.format_exc()
     return Trial(target, np.concatenate(batches), len(batches) - 1, queries, returned, error)
-
-
-def _polynomial(result: Any, d: int) -> Polynomial:
-    if isinstance(result, Polynomial):
-        return result if result.d == d else Polynomial(d, result.monomials)
-    try:
-        return Polynomial(d, result)
-    except InputError as error:
-        raise InputError(
-            f"a learner must return a Polynomial or its monomials, not {brief(result)}: {error}"
-        ) from None

@@ -41,8 +41,3 @@ def best_method(family: Family, adaptive: bool) -> Method:
     if adaptive and 0 < terms < family.monomial_count and family.max_degree:
         methods.append(Method(family, "halving", halving.most_queries(family)))
     return min(methods, key=lambda method: method.queries)
-
-
-def most_adaptive_queries(family: Family) -> int:
-    """The most that `learn` asks of a faultless oracle, with `adaptive=True`."""
-    return best_method(family, True).queries

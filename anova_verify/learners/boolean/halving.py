@@ -83,7 +83,7 @@ class _Residual:
 
     def vanishes_where_asked(self) -> bool:
         points = np.frombuffer(b"".join(self._answers), np.uint64).reshape(len(self._answers), -1)
-        return ask(self.guess, points, self.d).tolist() == list(self._answers.values())
+        return np.array_equal(ask(self.guess, points, self.d), list(self._answers.values()))
 
 
 class _Sample:

@@ -103,7 +103,7 @@ class Voting:
                 )
             if not (self._adaptive and (needed > 0).any()):
                 self.outvoted = wrong
-                return votes.argmax(axis=1).astype(np.uint8)
+                return np.asarray(votes.argmax(axis=1), np.uint8)
             self._vote(points, votes, needed.clip(0))
 
     def _vote(self, points: Bits, votes: Indices, counts: Indices) -> None:
