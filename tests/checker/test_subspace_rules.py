@@ -18,8 +18,7 @@ from anova_verify.model.bits import to_strings
 from anova_verify.model.codes import CssDistance, NullWeight
 from anova_verify.model.errors import InputError, LimitError, Rejected
 from anova_verify.model.sparse import Sparse
-from scripts.benchmarks import codes
-from tests.support import words
+from scripts.benchmarks import codes, words
 from tests.support.certificates import accepted, rejected, stating
 
 # Shor's code. Its side Z has trivial vectors of weight 2, and words of weight 3.

@@ -18,8 +18,7 @@ from anova_verify.search.null_weight.public import css_distance, null_weight
 from anova_verify.search.null_weight.search import METHODS
 from anova_verify.search.null_weight.space import GRAPH, Space
 from anova_verify.search.null_weight.symmetry import row_symmetries
-from scripts.benchmarks import codes, subspaces
-from tests.support import words
+from scripts.benchmarks import codes, subspaces, words
 
 STEANE = ["1010101", "0110011", "0001111"]
 

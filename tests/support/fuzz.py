@@ -21,7 +21,8 @@ from anova_verify.checker.verify import check_text, rejecting
 from anova_verify.checker.writing import packed_array
 from anova_verify.model import codes, questions
 from anova_verify.model.errors import InputError, Rejected
-from tests.support import adaptive, functions, one_shot, queries, words
+from scripts.benchmarks import words
+from tests.support import adaptive, functions, one_shot, queries
 
 HANG_SECONDS = 10
 ODD = [None, True, False, 0, -1, 1.0, 63, 64, 2**31, 2**64, 10**400, "", "0", [], [[]], {}]
