@@ -22,6 +22,8 @@ import numpy as np
 from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
+HAMMING = np.arange(1, 8) >> np.arange(3)[:, None] & 1
+
 
 @dataclass(frozen=True)
 class Case:
@@ -80,6 +82,7 @@ def _qubitserf(case: Case) -> Callable[[], int]:
     from qubitserf import distfind
 
     options = {"method": "cc" if case.sparse else "bz", "backend": "cpu", "threads": 1}
+    distfind.classical_distance(HAMMING, **options)  # This loads its library.
     if case.other is None:
         return lambda: distfind.classical_distance(case.checks, **options)
     return lambda: distfind.css_distance(case.checks, case.other, **options)
@@ -89,9 +92,8 @@ def _qubitserf(case: Case) -> Callable[[], int]:
 def _warm_qldpc() -> Any:
     from qldpc import codes
 
-    hamming = np.arange(1, 8) >> np.arange(3)[:, None] & 1
-    codes.ClassicalCode(hamming).get_distance_exact()
-    codes.CSSCode(hamming, hamming).get_distance_exact()
+    codes.ClassicalCode(HAMMING).get_distance_exact()
+    codes.CSSCode(HAMMING, HAMMING).get_distance_exact()
     return codes
 
 
