@@ -1,11 +1,12 @@
 """Stern's random search for light vectors, on a walk from one information set to the next."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, Words, pack, unpack
-from anova_verify.checker.replay.compiled import Kernel, popcount
+from anova_verify.checker.replay.compiled import Kernel, helper, popcount
 from anova_verify.checker.replay.systematic import Code
 
 # Sparse rows can all agree on the window. A round compares each sum with at most this many.
@@ -66,21 +67,21 @@ class Walker:
         return [self.support(np.array([first[i], second[i]])) for i in light]
 
     def walked(self, below: int, rounds: int, seed: int) -> tuple["Walker", list[int]]:
-        """Where the walk ends, and the support of the word that ended it early, if one did."""
+        """Where the walk ends, and the support of the lightest word below this weight that it met."""
         end = Walker(self.rows.copy(), self.information.copy(), self.rest.copy())
         if not (len(end.information) and len(end.rest)):
             return end, next(iter(end.short_sums(below, 1)), [])
         found = walk.compiled(end.rows, end.information, end.rest, below, rounds, seed)
-        return end, end.support(found)
+        return end, sorted(found.tolist())
 
 
 @Kernel
 def walk(
     rows: Words, information: Indices, rest: Indices, below: int, rounds: int, seed: int
 ) -> Indices:
-    """Four rows that add to a word lighter than `below`, or nothing after so many rounds.
+    """The columns of the lightest word met in so many rounds, if it is lighter than `below`.
 
-    The three arrays of a `Walker` move on together, and the result refers to their final state.
+    The three arrays of a `Walker` move on together.
     """
     limbs, k, r = len(rows) - 1, len(information), len(rest)
     np.random.seed(seed)
@@ -93,7 +94,7 @@ def walk(
     heads = np.empty(1 << bits, np.int32)
     stored = np.empty((size, 3), np.int32)
     holds = np.empty(k, np.uint64)
-    found = np.empty(4, np.intp)
+    found, weight_found = np.empty(r + 4, np.intp), 0
     for _ in range(rounds):
         for _ in range(2 + min(k, r) // 5):
             row, column = np.random.randint(k), np.random.randint(r)
@@ -141,6 +142,22 @@ def walk(
                     if weight < below and (
                         rows[limbs, a] ^ rows[limbs, b] ^ rows[limbs, c] ^ rows[limbs, d]
                     ):
-                        found[0], found[1], found[2], found[3] = a, b, c, d
-                        return found
-    return found[:0]
+                        below = weight_found = weight
+                        _write_columns(rows, information, rest, (a, b, np.intp(c), np.intp(d)), found)
+    return found[:weight_found]
+
+
+@helper
+def _write_columns(
+    rows: Words, information: Indices, rest: Indices, summed: tuple[Any, ...], columns: Indices
+) -> None:
+    a, b, c, d = summed
+    size = 0
+    for row in summed:
+        if row < len(information):
+            columns[size], size = information[row], size + 1
+    for place in range(len(rest)):
+        j = place >> 6
+        limb = rows[j, a] ^ rows[j, b] ^ rows[j, c] ^ rows[j, d]
+        if limb >> np.uint64(place & 63) & np.uint64(1):
+            columns[size], size = rest[place], size + 1
