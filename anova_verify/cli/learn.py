@@ -49,6 +49,10 @@ def command(
     journal: asking.JournalFile = None,
     batch_size: asking.BatchSize = None,
     workers: asking.Workers = 1,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="With --errors: certify how few answers are wrong."),
+    ] = None,
     time_limit: common.TimeLimit = None,
     jobs: common.Jobs = None,
     scheduler: common.Scheduler = None,
@@ -72,10 +76,12 @@ def command(
         raise InputError("--next needs a FILE, and --adaptive or --noise")
     if extra is not None and not (run or adaptive or noise):
         raise InputError("--extra needs --run, --adaptive or --noise")
-    with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler), _stops(as_json):
+    with running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler), _stops(as_json):
         restrictions, files = (degree, sparsity, graph, monomials), (header, first_variable)
         how: dict[str, Any] = {"errors": errors, "noise": noise, "adaptive": adaptive, "seed": seed}
         job = chosen(d, restrictions, certificate, files, **how)
+        if out is not None and (file is None or job.in_rounds or not job.errors):
+            raise InputError("--out needs a FILE and --errors, without --adaptive or --noise")
         if file is None:
             with asking.keeping_answers():
                 found = job.learn(
@@ -113,7 +119,11 @@ def _fit(job: Job, sheet: Sheet, as_json: bool) -> None:
         None: f"unknown whether it is the only fit: {found.reason}",
     }
     fields = {"unique": found.unique, "other": found.other, "reason": found.reason}
-    _show(found.polynomial, [verdicts[found.unique]], fields, found.wrong, as_json)
+    lines = [verdicts[found.unique]]
+    if found.certificate:
+        fields["certificate"] = str(found.certificate.path)
+        lines.append(f"certificate of the fewest wrong answers: {found.certificate.path}")
+    _show(found.polynomial, lines, fields, found.wrong, as_json)
     if not found.unique:
         raise typer.Exit(common.FAILED if found.other else common.UNKNOWN)
 

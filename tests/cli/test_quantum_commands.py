@@ -109,3 +109,14 @@ def test_a_matrix_too_large_to_write_out_stays_sparse(cli):
     (answer,) = cli("null-weight", "cycle.npz", "--json").json
     assert (answer["lower"], answer["witness"]) == (2, [777, 20_000])
     assert Path(answer["certificate"]).stat().st_size < 10**6
+
+
+def test_learn_certifies_its_corrections_as_a_coset(cli):
+    rows = [f"{x:04b},{x & 1 ^ (x in (3, 12))}" for x in range(16)]
+    Path("answers.csv").write_text("\n".join(rows))
+    command = ["learn", "answers.csv", "-d", 4, "--degree", 1, "--out", "proofs", "--json"]
+    (fit,) = cli(*command, "--errors", 3).json
+    assert (fit["polynomial"], fit["wrong_lines"]) == ("x3", [4, 13])
+    (checked,) = cli("check", fit["certificate"], "--json").json
+    assert checked["lower"] == checked["upper"] == 2
+    assert cli(*command).code == 2

@@ -143,7 +143,9 @@ def walk(
                         rows[limbs, a] ^ rows[limbs, b] ^ rows[limbs, c] ^ rows[limbs, d]
                     ):
                         below = weight_found = weight
-                        _write_columns(rows, information, rest, (a, b, np.intp(c), np.intp(d)), found)
+                        _write_columns(
+                            rows, information, rest, (a, b, np.intp(c), np.intp(d)), found
+                        )
     return found[:weight_found]
 
 
