@@ -6,6 +6,7 @@ import pytest
 
 import anova_verify as av
 from anova_verify import Family, Polynomial
+from anova_verify.learners.boolean.adaptive import best_method
 from anova_verify.learners.boolean.plans import decode
 from anova_verify.testing import LearnerFailed, assert_learns, examine
 from anova_verify.testing.targets import hard_cases, sample
@@ -96,8 +97,9 @@ def test_planted_faults_are_caught_and_replayed(learner, kind, limit, d):
 @pytest.mark.parametrize("learner", [av.learn, adaptive])
 def test_our_learners_pass(learner, family, exhaustive):
     samples = None if exhaustive else 20
+    ours = best_method(family, learner is adaptive).queries
     report = assert_learns(
-        learner, family, adaptive=learner is adaptive, samples=samples, time_limit=0.3
+        learner, family, ours, adaptive=learner is adaptive, samples=samples, time_limit=0.3
     )
     assert report.exhaustive == exhaustive == ("not exhaustive" not in str(report))
     assert report.targets == family.size if exhaustive else report.targets > 20
