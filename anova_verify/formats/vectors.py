@@ -54,6 +54,8 @@ def _ones(source: Source, length: int) -> list[int]:
 
 
 def _columns(source: Source, words: list[tuple[int, str]], length: int, first: int) -> list[int]:
+    if not words:
+        raise source.error("it has no vector")
     columns: set[int] = set()
     for line, word in words:
         number = whole_number(word)

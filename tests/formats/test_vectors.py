@@ -49,6 +49,8 @@ def test_short_lists_are_columns(tmp_path):
         (BITS[1:], "12 bits"),
         ("0 1 0 0 1", "12 bits"),
         ('{"witness": 3}', "JSON"),
+        ('{"witness": null}', "no vector"),
+        ("", "no vector"),
     ],
 )
 def test_bad_vectors(tmp_path, text, cause):
