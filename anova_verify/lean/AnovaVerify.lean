@@ -1,2 +1,3 @@
 import AnovaVerify.Sound
 import AnovaVerify.Read.Packed
+import AnovaVerify.Thesis

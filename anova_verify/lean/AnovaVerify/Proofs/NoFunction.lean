@@ -1,3 +1,4 @@
+import AnovaVerify.Proofs.NoFunction.Function
 import AnovaVerify.Rules.NoFunction
 set_option linter.unusedVariables false
 namespace AnovaVerify.NoFunction
@@ -8,6 +9,7 @@ theorem provedRules_sound (sound : Checker.Sound sub) :
 
 theorem refutedRules_sound (sound : Checker.Sound sub) :
     (refutedRules sub c).Shows fun _ => ¬ NoFunction c :=
+  Table.cons function_sound <|
   Table.nil
 
 end AnovaVerify.NoFunction

@@ -1,13 +1,33 @@
+import AnovaVerify.Proofs.OneShot.Ball
+import AnovaVerify.Proofs.OneShot.Counting
+import AnovaVerify.Proofs.OneShot.DualWeights
+import AnovaVerify.Proofs.OneShot.ForcedBall
+import AnovaVerify.Proofs.OneShot.ForcedPoints
+import AnovaVerify.Proofs.OneShot.Griesmer
+import AnovaVerify.Proofs.OneShot.Indistinguishable
+import AnovaVerify.Proofs.OneShot.MonomialPoints
+import AnovaVerify.Proofs.OneShot.QuerySet
+import AnovaVerify.Proofs.OneShot.RareTerm
 import AnovaVerify.Rules.OneShot
 set_option linter.unusedVariables false
 namespace AnovaVerify.OneShot
 
 theorem lowerRules_sound (sound : Checker.Sound sub) :
     (lowerRules sub F allowed errors).Shows (IsLower (OneShot F allowed errors)) :=
+  Table.cons counting_sound <|
+  Table.cons (indistinguishable_sound sound) <|
+  Table.cons rareTerm_sound <|
+  Table.cons byGriesmer_sound <|
+  Table.cons forcedBall_sound <|
+  Table.cons forcedPoints_sound <|
+  Table.cons dualWeights_sound <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :
     (upperRules sub F allowed errors).Shows (IsUpper (OneShot F allowed errors)) :=
+  Table.cons (querySet_sound sound) <|
+  Table.cons monomialPoints_sound <|
+  Table.cons ball_sound <|
   Table.nil
 
 end AnovaVerify.OneShot

@@ -1,11 +1,28 @@
-import AnovaVerify.Rule
+import AnovaVerify.Rules.Adaptive.DecisionTree
+import AnovaVerify.Rules.Adaptive.Flats
+import AnovaVerify.Rules.Adaptive.MustAsk
+import AnovaVerify.Rules.Adaptive.MustAskBall
+import AnovaVerify.Rules.Adaptive.OneShotPlan
+import AnovaVerify.Rules.OneShot.Counting
+import AnovaVerify.Rules.OneShot.Indistinguishable
+import AnovaVerify.Rules.OneShot.RareTerm
 set_option linter.unusedVariables false
 namespace AnovaVerify.Adaptive
 
 def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
-    Table Bound := []
+    Table Bound := [
+  ("counting", OneShot.counting F 0),
+  ("indistinguishable", OneShot.indistinguishable sub F allowed 0),
+  ("rare-term", OneShot.rareTerm F 0),
+  ("must-ask", mustAsk F),
+  ("must-ask-ball", mustAskBall F)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
-    Table Nat := []
+    Table Nat := [
+  ("decision-tree", decisionTree F allowed),
+  ("flats", flats F allowed),
+  ("query-set", oneShotPlan sub F allowed),
+  ("monomial-points", oneShotPlan sub F allowed),
+  ("ball", oneShotPlan sub F allowed)]
 
 end AnovaVerify.Adaptive

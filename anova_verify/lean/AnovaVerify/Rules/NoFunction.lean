@@ -1,4 +1,4 @@
-import AnovaVerify.Rule
+import AnovaVerify.Rules.NoFunction.Function
 set_option linter.unusedVariables false
 namespace AnovaVerify.NoFunction
 
@@ -6,6 +6,7 @@ def provedRules (sub : Checker) (c : Constraints) :
     Table Unit := []
 
 def refutedRules (sub : Checker) (c : Constraints) :
-    Table Unit := []
+    Table Unit := [
+  ("function", function c)]
 
 end AnovaVerify.NoFunction

@@ -1,9 +1,12 @@
-import AnovaVerify.Rule
+import AnovaVerify.Rules.OddCover.NoSets
+import AnovaVerify.Rules.OddCover.OddSet
 set_option linter.unusedVariables false
 namespace AnovaVerify.OddCover
 
 def lowerRules (sub : Checker) (d : Nat) (sets : Poly) :
-    Table Bound := []
+    Table Bound := [
+  ("odd-set", oddSet d sets),
+  ("no-sets", noSets sets)]
 
 def upperRules (sub : Checker) (d : Nat) (sets : Poly) :
     Table Nat := []

@@ -1,11 +1,30 @@
-import AnovaVerify.Rule
+import AnovaVerify.Rules.OneShot.Ball
+import AnovaVerify.Rules.OneShot.Counting
+import AnovaVerify.Rules.OneShot.DualWeights
+import AnovaVerify.Rules.OneShot.ForcedBall
+import AnovaVerify.Rules.OneShot.ForcedPoints
+import AnovaVerify.Rules.OneShot.Griesmer
+import AnovaVerify.Rules.OneShot.Indistinguishable
+import AnovaVerify.Rules.OneShot.MonomialPoints
+import AnovaVerify.Rules.OneShot.QuerySet
+import AnovaVerify.Rules.OneShot.RareTerm
 set_option linter.unusedVariables false
 namespace AnovaVerify.OneShot
 
 def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
-    Table Bound := []
+    Table Bound := [
+  ("counting", counting F errors),
+  ("indistinguishable", indistinguishable sub F allowed errors),
+  ("rare-term", rareTerm F errors),
+  ("griesmer", byGriesmer F errors),
+  ("forced-ball", forcedBall F),
+  ("forced-points", forcedPoints F allowed errors),
+  ("dual-weights", dualWeights F allowed errors)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
-    Table Nat := []
+    Table Nat := [
+  ("query-set", querySet sub F allowed errors),
+  ("monomial-points", monomialPoints F allowed errors),
+  ("ball", ball F allowed errors)]
 
 end AnovaVerify.OneShot

@@ -1,0 +1,9 @@
+import AnovaVerify.Rule
+import AnovaVerify.Rules.Families
+namespace AnovaVerify.OneShot
+
+def ball (F : Family) (allowed : Option (List Nat)) (errors : Nat) : Rule Nat := fun _ => do
+  require (allowed = none ∧ errors = 0) "it handles neither allowed points nor errors"
+  return volume F.d (digits F.mostApart)
+
+end AnovaVerify.OneShot
