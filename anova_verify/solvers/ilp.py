@@ -78,6 +78,26 @@ def fractional_cover(
     return solver.variable_values(), solver.dual_values()
 
 
+def most_negative(matrix: NDArray[np.float64], signed: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The y that makes the largest entry of matrix @ y least, or 0 if the solver fails.
+
+    Each entry of y is from 0 to 1, or from -1 to 1 where it is `signed`.
+    """
+    height, width = matrix.shape
+    model: Any = linear.ModelBuilderHelper()
+    solver: Any = linear.ModelSolverHelper("glop")
+    least, most = np.append(-1.0 * signed, -np.inf), np.ones(width + 1)
+    largest = np.append(np.zeros(width), 1)
+    rows = csr_matrix(np.column_stack([matrix, -np.ones(height)]))
+    spans = np.full(height, -np.inf), np.zeros(height)
+    model.fill_model_from_sparse_data(least, most, largest, *spans, rows)
+    _watched(lambda: solver.solve(model), solver.interrupt_solve)
+    if solver.status() != linear.SolveStatus.OPTIMAL:
+        return np.zeros(width)
+    values: NDArray[np.float64] = np.clip(solver.variable_values(), least, most)[:-1]
+    return values
+
+
 def _watched(solve: Callable[[], T], stop: Callable[[], object]) -> T:
     """Solve in a thread, since Python sees neither the deadline nor Ctrl-C during a native call."""
     tick()

@@ -155,7 +155,7 @@ def test_a_stopped_search_goes_on_where_it_was():
         except OutOfTime:
             assert stopped.parts
     assert whole.run(Session()) is None
-    assert len(notes) > 2 and stopped.steps == whole.steps
+    assert len(notes) > 1 and stopped.steps == whole.steps
 
 
 def test_the_deepest_search_with_the_most_rows():

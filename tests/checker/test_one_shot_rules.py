@@ -244,7 +244,7 @@ MATRIX = {"rule": "query-matrix", "queries": 5, "swaps": [], "refutation": {}}
 @pytest.mark.parametrize(
     ("family", "proof", "what"),
     [
-        (PAIRS, COLUMNS | {"variables": [0], "queries": 14}, "queries in a column"),
+        (PAIRS, COLUMNS | {"variables": [0], "queries": 21}, "queries in a column"),
         (Family(65, degree=1), COLUMNS | {"variables": list(range(65))}, "columns in a column"),
         (Family(13), COLUMNS | {"variables": list(range(13))}, "monomials in a column"),
         (Family(1000), {"rule": "code-search", "queries": 5}, "columns in a column"),

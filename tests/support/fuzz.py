@@ -21,6 +21,7 @@ from anova_verify.checker.verify import check_text, rejecting
 from anova_verify.checker.writing import packed_array
 from anova_verify.model import codes, questions
 from anova_verify.model.errors import InputError, Rejected
+from anova_verify.model.no_code import NoCode
 from scripts.benchmarks import words
 from tests.support import adaptive, functions, one_shot, queries
 
@@ -144,6 +145,8 @@ def truth(question):
             return words.least_weight(question)
         case codes.CssDistance(length) if length <= 16:
             return min(map(words.least_weight, question.sides.values()))
+        case NoCode(length, dimension, distance) if length <= 14:
+            return "refuted" if one_shot.has_code(length, dimension, distance) else "proved"
         case questions.BallWeight(d, ball) if d <= 4:
             return functions.ball_weight(d, ball) or math.inf
         case questions.OddCover(d, sets) if d <= 10:
@@ -154,6 +157,8 @@ def truth(question):
             return "proved" if functions.no_function(question) else "refuted"
         case questions.Identifies(family, points, errors):
             return "proved" if queries.brute_identifies(family, points, errors) else "refuted"
+        case questions.MinQueries(repeats=True):
+            return None
         case questions.MinQueries(family, True, allowed) if family.size <= (150, 18)[family.d > 4]:
             return adaptive.minimax(family, allowed)
         case questions.MinQueries(family, False, allowed) if family.d <= 4:

@@ -26,6 +26,23 @@ def least_set(question: MinQueries) -> float:
     return int(np.bitwise_count(sets).min()) if len(sets) else math.inf
 
 
+def has_code(length, dimension, distance):
+    """Try every systematic generator matrix with ascending rows."""
+    if dimension > length:
+        return False
+
+    def extends(words, rows, least):
+        """`words` has the weight of each word's information, and its checks."""
+        return rows == dimension or any(
+            extends(words + [(ones + 1, checks ^ row) for ones, checks in words], rows + 1, row)
+            for row in range(least, 1 << length - dimension)
+            if (rows or not row & row + 1)  # The ones of the lightest row can come first.
+            and all(ones + 1 + (checks ^ row).bit_count() >= distance for ones, checks in words)
+        )
+
+    return extends([(0, 0)], 0, 0)
+
+
 def random_question(seed: int) -> MinQueries:
     choices = random.Random(seed)
     d = choices.choice([1, 2, 3, 3, 4, 4, 4, 4, 5, 6])

@@ -3,8 +3,12 @@
 from functools import cache, partial
 
 from anova_verify.model.family import Family
+from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import MinQueries
+from anova_verify.search.linear_codes.classification import Classification
+from anova_verify.search.linear_codes.delsarte import by_weights
 from anova_verify.search.min_queries import min_queries
+from anova_verify.search.one_shot.code_bounds import CodeBounds
 from anova_verify.search.one_shot.columns import Relaxation
 from anova_verify.search.one_shot.formulas import counted, formula_bounds
 from anova_verify.search.one_shot.witness import witness
@@ -52,7 +56,31 @@ def by_rule():
     }
 
 
+def no_code(*parameters, by=by_weights):
+    def search(question, context):
+        context.submit("proved", by(question, context.work))
+
+    return solve(NoCode(*parameters), search, lambda evidence: None)
+
+
+def classified(question, work):
+    return Classification(question).run(work)
+
+
+def by_codes(question):
+    def search(question, context):
+        counted(question, context)
+        CodeBounds(question, context).delsarte()
+
+    return solve(question, search, lambda evidence: None)
+
+
 def answers():
+    yield by_codes(MinQueries(Family(3, degree=2, sparsity=2)))
+    yield by_codes(MinQueries(Family(2, degree=1), errors=3))
+    yield no_code(12, 5, 5)
+    yield no_code(12, 5, 5, by=classified)
+    yield no_code(9, 5, 4, by=classified)
     yield from by_rule().values()
     open_cell = min_queries(Family(3, degree=2, sparsity=1), method="sat", at_most=0)
     yield share_bounds([by_rule()["query-set"], open_cell])[1]

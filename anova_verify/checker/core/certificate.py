@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-import anova_verify.model.codes  # noqa: F401  (its questions are among the kinds)
+import anova_verify.model.codes
+import anova_verify.model.no_code  # noqa: F401  (their questions are among the kinds)
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Counted, Session, Shown
 from anova_verify.model.answer import BASES, Side, Statement, Status

@@ -2,7 +2,7 @@
 
 A column holds one variable's value at each query, as an integer with a bit for each row. So does
 a member's answer. A solution is a column for each variable that gives all members distinct answers.
-Columns and answers are below 2^13, and a count of steps is far below 2^63.
+Columns and answers are below 2^20, and a count of steps is far below 2^63.
 """
 
 from typing import NamedTuple
@@ -45,9 +45,11 @@ class Stack(NamedTuple):
     candidates: Integers  # Column k is one of `candidates[k, :listed[k]]`,
     listed: Integers
     tried: Integers  # and this many of them have had their turn.
+    viable: Integers  # Only this many, from the first on, leave enough for the later columns.
     answers: Integers  # For each member.
     cofactors: Integers  # For each member, the product of its `factors`.
     owner: Integers  # For each answer, the member that had it last. It may be out of date.
+    seen: NDArray[np.bool_]  # For each answer. All false between the calls of `count_viable`.
 
 
 @Kernel
@@ -62,8 +64,8 @@ def advance(problem: Problem, stack: Stack, floor: int, depth: int, budget: int)
         steps += 1
         if listed[depth] == UNLISTED:
             steps += list_candidates(problem, stack, depth)
-        needed = problem.d - depth if problem.symmetric else 1
-        if listed[depth] - tried[depth] < needed:  # Cut 3.
+            steps += count_viable(problem, stack, depth)
+        if tried[depth] >= stack.viable[depth]:  # Cuts 3 and 5.
             depth -= 1
             continue
         column = stack.candidates[depth, tried[depth]]
@@ -102,13 +104,41 @@ def list_candidates(problem: Problem, stack: Stack, depth: int) -> int:
     if problem.symmetric and depth > problem.fixed:  # Cut 3.
         pool = stack.candidates[depth - 1, stack.tried[depth - 1] : stack.listed[depth - 1]]
     count, steps = 0, end - start
+    spare = len(pool) - (problem.d - depth if problem.symmetric else 1)
     for vector in pool:
         clash = first_clash(stack, problem.rest, start, end, vector)
         steps += 1 + clash - start
         if clash == end:  # Cut 1.
             stack.candidates[depth, count] = vector
             count += 1
+        elif (spare := spare - 1) < 0:  # Cut 3: too few can remain.
+            break
     stack.listed[depth], stack.tried[depth] = count, 0
+    return int(steps)
+
+
+@helper
+def count_viable(problem: Problem, stack: Stack, depth: int) -> int:
+    """Find how many of the candidates can start the columns from `depth` on. Returns the steps."""
+    candidates, listed = stack.candidates[depth], stack.listed[depth]
+    needed = problem.d - depth if problem.symmetric else 1
+    viable, steps = listed - needed + 1, 0
+    for member in range(problem.starts[depth], problem.starts[depth + 1]):
+        if viable <= 0:
+            break
+        cofactor = stack.cofactors[member]
+        if problem.rest[member] or cofactor == stack.columns[problem.d]:
+            continue
+        first, distinct = listed, 0  # Cut 5: the candidates from `first` on give so many answers.
+        while first > 0 and distinct < needed:
+            first -= 1
+            distinct += not stack.seen[candidates[first] & cofactor]
+            stack.seen[candidates[first] & cofactor] = True
+        for place in range(first, listed):
+            stack.seen[candidates[place] & cofactor] = False
+        viable = min(viable, first + 1) if distinct == needed else 0
+        steps += listed - first
+    stack.viable[depth] = viable
     return int(steps)
 
 

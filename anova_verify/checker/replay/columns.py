@@ -16,7 +16,8 @@ from anova_verify.model.bits import ball_size, to_array
 from anova_verify.model.errors import within
 from anova_verify.model.family import Family
 
-MAX_ROWS, MAX_COLUMNS, MAX_MONOMIALS, MAX_PLACED = 13, 64, 2**12, 8
+MAX_ROWS, MAX_COLUMNS, MAX_MONOMIALS, MAX_PLACED = 20, 64, 2**12, 8
+MAX_CANDIDATES = 2**22
 MAX_REORDERED = 6
 # Most searches end within their first steps, which are too few to load numba for.
 FIRST_STEPS = 2**17
@@ -42,10 +43,17 @@ class ColumnSearch:
     """Looks for a column of `rows` bits for each variable, such that the rows identify the family.
 
     Columns with few ones are tried first, or with `heavy` last. If points are given, the rows must
-    be `among` them, unless the family is linear.
+    be `among` them, unless the family is linear. Each column has at `least` so many zeros and ones.
     """
 
-    def __init__(self, family: Family, rows: int, heavy: bool, among: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        family: Family,
+        rows: int,
+        heavy: bool,
+        among: Sequence[str] = (),
+        least: tuple[int, int] = (0, 0),
+    ) -> None:
         within("queries in a column search", rows, MAX_ROWS)
         within("columns in a column search", family.d, MAX_COLUMNS)
         within("monomials in a column search", family.monomial_count, MAX_MONOMIALS)
@@ -54,7 +62,9 @@ class ColumnSearch:
         self.parts: list[Part] = []
         self.steps = 0
         if family.size <= 1 << rows:  # Otherwise the members outnumber the answers.
-            self.problem = _problem(family, rows, heavy, self._allowed(family.d))
+            vectors = _vectors(rows, heavy, *least)
+            within("candidates in a column search", family.d * len(vectors), MAX_CANDIDATES)
+            self.problem = _problem(family, rows, vectors, self._allowed(family.d))
             self.parts = [Part(_first_stack(self.problem), self.problem.fixed, self.problem.fixed)]
 
     def run(self, session: Session) -> list[int] | None:
@@ -118,7 +128,14 @@ def _orders(family: Family) -> list[tuple[int, ...]]:
     return list(permutations(range(family.d))) if is_symmetric(family) else [tuple(range(family.d))]
 
 
-def _problem(family: Family, rows: int, heavy: bool, allowed: NDArray[np.bool_]) -> Problem:
+def _vectors(rows: int, heavy: bool, zeros: int, ones: int) -> Integers:
+    """The columns with at least so many zeros and ones, in the order of the search."""
+    weights = np.bitwise_count(np.arange(1 << rows)).astype(np.int64)
+    vectors = np.argsort(rows - weights if heavy else weights, kind="stable")
+    return vectors[(ones <= weights[vectors]) & (weights[vectors] <= rows - zeros)]
+
+
+def _problem(family: Family, rows: int, vectors: Integers, allowed: NDArray[np.bool_]) -> Problem:
     d, width = family.d, max(family.max_degree - 1, 0)
     lasts, rest, factors = [-1], [0], [(d,) * width]  # Member 0 is zero.
     short = [(0, 0)] if family.max_terms else []  # Members with room for a term, and their terms.
@@ -129,17 +146,17 @@ def _problem(family: Family, rows: int, heavy: bool, allowed: NDArray[np.bool_])
             lasts.append(max(term, default=-1))
             rest.append(member)
             factors.append((term[:-1] + (d,) * width)[:width])
-    weights = np.bitwise_count(np.arange(1 << rows))
-    vectors = np.argsort(rows - weights if heavy else weights, kind="stable")
+    rank = np.zeros(1 << rows, np.int64)
+    rank[vectors] = np.arange(len(vectors))
     fixed = min(rows, d) if is_linear(family) else 0
     return Problem(
         d=d,
         rows=rows,
         fixed=fixed,
         symmetric=is_symmetric(family),
-        reordered=min((d - fixed) // 2 - 1, MAX_REORDERED),  # Near the leaves it would not pay.
+        reordered=min(d - fixed - 2, MAX_REORDERED),  # Near the leaves it would not pay.
         vectors=vectors,
-        rank=np.argsort(vectors),
+        rank=rank,
         starts=np.searchsorted(lasts, range(d + 1)),
         rest=np.array(rest, np.int64),
         factors=np.array(factors, np.int64),
@@ -158,12 +175,14 @@ def _first_stack(problem: Problem) -> Stack:
     stack = Stack(
         columns=np.full(d + 1, (1 << problem.rows) - 1, np.int64),
         apart=np.zeros(d, np.int64),
-        candidates=np.zeros((d, 1 << problem.rows), np.int64),
+        candidates=np.zeros((d, len(problem.vectors)), np.int64),
         listed=np.full(d, UNLISTED, np.int64),
         tried=np.zeros(d, np.int64),
+        viable=np.zeros(d, np.int64),
         answers=np.zeros(members, np.int64),
         cofactors=np.zeros(members, np.int64),
         owner=np.zeros(1 << problem.rows, np.int64),
+        seen=np.zeros(1 << problem.rows, np.bool_),
     )
     stack.columns[: problem.fixed] = 1 << np.arange(problem.fixed)
     for member in range(1, starts[problem.fixed]):

@@ -85,7 +85,7 @@ def compressed_ball(session: Session, question: MinQueries, proof: Field) -> Bou
     "lower",
     "counting",
     basis="theorem",
-    handles=f"{FAMILY} adaptive allowed errors",
+    handles=f"{FAMILY} adaptive allowed errors repeats",
     theorem="theorem-3",
 )
 def counting(session: Session, question: MinQueries, proof: Field) -> Bound:
@@ -108,7 +108,7 @@ def rare_term(session: Session, question: MinQueries, proof: Field) -> Bound:
     "lower",
     "griesmer",
     basis="theorem",
-    handles=f"{FAMILY} allowed errors",
+    handles=f"{FAMILY} allowed errors repeats",
     theorem="theorem-2",
 )
 def griesmer(session: Session, question: MinQueries, proof: Field) -> Bound:
@@ -120,7 +120,7 @@ def griesmer(session: Session, question: MinQueries, proof: Field) -> Bound:
     "lower",
     "forced-ball",
     basis="theorem",
-    handles=f"{FAMILY} allowed errors",
+    handles=f"{FAMILY} allowed errors repeats",
     theorem="one-shot-tight",
 )
 def forced_ball(session: Session, question: MinQueries, proof: Field) -> Bound:

@@ -10,27 +10,38 @@ from anova_verify.algebra.gf2 import row_reduce
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.model.bits import Bits
 from anova_verify.model.family import Family
+from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 
 MAX_LEXICODE_STEPS = 2**26
 
 
+def is_code(question: MinQueries) -> bool:
+    """Whether the checks of any good enough code make a plan."""
+    return question.family.max_degree == 1 and question.allowed is None and not question.errors
+
+
 def constructions(family: Family) -> Iterator[Bits]:
     """The query sets of a BCH code and, where it is quick to find, of a lexicographic code."""
     length = family.monomial_count
-    yield _points(family, Bch(length, family.max_terms).columns.T)
+    yield points_of(family, Bch(length, family.max_terms).columns.T)
     if columns := _lexicode(length, difference_terms(family)):
-        yield points_of(family, columns)
+        yield points_of(family, checks_of(columns))
 
 
-def points_of(family: Family, columns: Sequence[int]) -> Bits:
-    """The points whose matrix has the same null space as these columns."""
+def checks_of(columns: Sequence[int]) -> Bits:
     height = max(columns).bit_length()
-    return _points(family, unpack(pack_masks(columns, height), height).T)
+    return unpack(pack_masks(columns, height), height).T
 
 
-def _points(family: Family, checks: Bits) -> Bits:
-    rows = row_reduce(checks)[0]
+def points_of_even(family: Family, checks: Bits) -> Bits:
+    """Deleting the first coordinate of a code saves the one check that holds it."""
+    return points_of(family, row_reduce(checks)[0][1:, 1:])
+
+
+def points_of(family: Family, checks: Bits) -> Bits:
+    """The points whose matrix has the same null space as the first columns of these checks."""
+    rows = row_reduce(checks[:, : family.monomial_count])[0]
     if family.allows(()):
         rows[1:] ^= rows[0]  # The constant's column was the first unit vector. Now it is all ones.
     points = np.zeros((len(rows), family.d), np.uint8)

@@ -17,18 +17,26 @@ from anova_verify.checker.replay.columns import (
     ColumnSearch,
     is_symmetric,
 )
-from anova_verify.checker.replay.one_shot import code_family, projected, subfamily
+from anova_verify.checker.replay.one_shot import (
+    code_family,
+    halves,
+    has_halves,
+    projected,
+    subfamily,
+)
 from anova_verify.model.bits import Bits, to_array, to_strings
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.jobs import local_map
 from anova_verify.runtime.run import tick
-from anova_verify.search.context import Context
-from anova_verify.search.one_shot.codes import points_of
+from anova_verify.search.context import Context, Search
+from anova_verify.search.one_shot.codes import checks_of, points_of
 from anova_verify.search.one_shot.sets import submit_set
 
 # The work of a full round of the column search, at 5 for each step.
 ROUND_WORK = 5 * MAX_PARTS * PART_STEPS
+# Past so many rows the search is hopeless, unless few variables and their halves confine it.
+PLAIN_ROWS, FEW_VARIABLES = 13, 7
 
 
 @dataclass
@@ -60,15 +68,25 @@ class Relaxation:
             return whole.max_degree == 1
         return self.family.monomial_count == whole.monomial_count
 
-    def refute(self, context: Context) -> None:
+    def refute(self, context: Context, for_halves: Search[MinQueries] | None = None) -> None:
         """Claim ever higher lower bounds, until the checker hands back columns.
 
-        The checker's replay is the search, so each bound is enumerated once.
+        The checker's replay is the search, so each bound is enumerated once. `for_halves`
+        settles the smaller questions that bound the zeros and ones of a column.
         """
-        while 0 < (rows := int(context.lower) - 2 * self.question.errors) <= MAX_ROWS:
+        family = self.family
+        confined = for_halves and self.exact and has_halves(family) and family.d <= FEW_VARIABLES
+        while (
+            0
+            < (rows := int(context.lower) - 2 * self.question.errors)
+            <= (MAX_ROWS if confined else PLAIN_ROWS)
+        ):
             proof: Proof = {"rule": "code-search", "queries": rows}
             if self.variables is not None:
                 proof |= {"rule": "column-search", "variables": list(self.variables)}
+            if for_halves and confined and rows >= PLAIN_ROWS:
+                zeros, ones = (context.ask(half, for_halves).evidence for half in halves(family))
+                proof["halves"] = {"zeros": zeros["lower"], "ones": ones["lower"]}
             if columns := context.submit("lower", proof, context.lower + 1, ROUND_WORK):
                 if self.exact:
                     submit_set(self.question, context, self._points(rows, columns))
@@ -81,7 +99,7 @@ class Relaxation:
             tick(note)
             context.work.spend(ROUND_WORK)
 
-        while (rows := int(min(context.upper - 1, MAX_ROWS))) >= context.lower:
+        while (rows := int(min(context.upper - 1, PLAIN_ROWS))) >= context.lower:
             if self._search is None or self._search.rows != rows:
                 self._search = ColumnSearch(self.family, rows, True, self.among)
             if not (columns := self._search.run(Session(monitor, local_map))):
@@ -90,7 +108,7 @@ class Relaxation:
 
     def _points(self, rows: int, columns: list[int]) -> Bits:
         if self.variables is None:
-            return points_of(self.question.family, columns)
+            return points_of(self.question.family, checks_of(columns))
         points = np.zeros((rows, self.question.family.d), np.uint8)
         points[:, list(self.variables)] = unpack(pack_masks(columns, rows), rows).T
         if self.among:  # Variables that no monomial uses take the values of some allowed point.

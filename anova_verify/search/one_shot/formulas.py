@@ -51,7 +51,7 @@ def feasibility(question: MinQueries, context: Context, method: str = "auto") ->
         return
     if question.allowed is None:
         # No nonzero polynomial of degree k has fewer ones than a monomial of that degree.
-        if 1 << family.d - family.max_degree <= 2 * question.errors:
+        if 1 << family.d - family.max_degree <= 2 * question.errors and not question.repeats:
             term = family.monomials[-1] if family.monomials else range(family.max_degree)
             context.submit("lower", {"rule": "rare-term", "terms": [list(term)]}, math.inf)
         return

@@ -4,10 +4,11 @@ from contextlib import suppress
 from functools import cache, partial
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
-from anova_verify.model.errors import GaveUp, LimitError, within
+from anova_verify.model.errors import GaveUp, InputError, LimitError, within
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context, Search
-from anova_verify.search.one_shot.codes import constructions
+from anova_verify.search.one_shot.code_bounds import CodeBounds
+from anova_verify.search.one_shot.codes import constructions, is_code
 from anova_verify.search.one_shot.columns import relaxations
 from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.formulas import counted, feasibility, formula_bounds
@@ -25,9 +26,8 @@ SETS_WORK = 4 * SECOND
 def constructed(question: MinQueries, context: Context) -> None:
     """The bounds that need no search: formulas, and at degree 1 known codes."""
     formula_bounds(question, context)
-    family = question.family
-    if family.max_degree == 1 and question.allowed is None and not question.errors:
-        for points in sorted(constructions(family), key=len):
+    if is_code(question):
+        for points in sorted(constructions(question.family), key=len):
             submit_set(question, context, points)
 
 
@@ -48,22 +48,50 @@ def good_sets(question: MinQueries, context: Context) -> None:
 
 def auto(question: MinQueries, context: Context) -> None:
     constructed(question, context)
+    codes = CodeBounds(question, context)
+    if is_code(question):
+        take_turns(context.work, _for_codes(codes), first=SECOND / 16, growth=2)
+    else:
+        # A column search starts afresh in each turn. With wrong answers it is not the main hope.
+        first = SECOND / 4 if question.errors else SECOND
+        take_turns(context.work, _for_any_family(codes), first)
+    raise GaveUp("the question is too large for the exact methods")
+
+
+def _for_codes(codes: CodeBounds) -> list[Method]:
+    question, context = codes.question, codes.context
+    codes.griesmer()
+    local_search = cache(partial(first_set, question, context))
+    return [
+        Method(codes.classify, 8),
+        Method(codes.delsarte, 8, exact=False),
+        Method(codes.quadratic_residue, 4, exact=False),
+        Method(codes.quasi_cyclic, 8, exact=False),
+        Method(lambda: local_search().run(), 0.5, exact=False),
+    ]
+
+
+def _for_any_family(codes: CodeBounds) -> list[Method]:
+    question, context = codes.question, codes.context
     local_search = first_set(question, context)
     methods = [Method(local_search.run, 1, exact=False)]
     for relaxation in relaxations(question):
-        methods.append(Method(partial(relaxation.refute, context), 32 if relaxation.exact else 8))
+        methods.append(
+            Method(partial(relaxation.refute, context, auto), 32 if relaxation.exact else 8)
+        )
         if relaxation.exact:
             methods.append(Method(partial(relaxation.find, context), 2, exact=False))
-    sat = Method(partial(query_matrices, question, context), 36 if question.errors else 4)
+    methods += [Method(codes.delsarte, 2, exact=False), Method(codes.classify, 1, exact=False)]
+    sat = [Method(partial(query_matrices, question, context), 36 if question.errors else 4)]
+    if question.repeats:  # The formula's rows are distinct.
+        sat = []
     hitting_set = cache(partial(HittingSet, local_search.greedy))
     # Wrong answers, few points and high degrees leave a difference little to spare: a strong LP.
     if question.errors or question.allowed is not None or question.family.max_degree > 2:
-        methods += [Method(lambda: hitting_set().run(), 48), sat]
+        methods += [Method(lambda: hitting_set().run(), 48), *sat]
     else:
-        methods += [sat, Method(lambda: hitting_set().run(), 2)]
-    # A column search that is cut short starts afresh. With wrong answers it is not the main hope.
-    take_turns(context.work, methods, first=SECOND / 4 if question.errors else SECOND)
-    raise GaveUp("the question is too large for the exact methods")
+        methods += [*sat, Method(lambda: hitting_set().run(), 2)]
+    return methods
 
 
 def by_ilp(question: MinQueries, context: Context) -> None:
@@ -77,6 +105,8 @@ def by_ilp(question: MinQueries, context: Context) -> None:
 
 
 def by_sat(question: MinQueries, context: Context) -> None:
+    if question.repeats:
+        raise InputError("the method sat asks no point twice: with repeats, use auto or ilp")
     counted(question, context)
     feasibility(question, context)
     submit_set(question, context, Greedy(Differences(question, context)).complete())

@@ -7,7 +7,7 @@ from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 
-HANDLES = f"{FAMILY} adaptive allowed errors"
+HANDLES = f"{FAMILY} adaptive allowed errors repeats"
 
 
 def gap(easier: MinQueries, harder: MinQueries) -> int | None:
@@ -24,7 +24,7 @@ def gap(easier: MinQueries, harder: MinQueries) -> int | None:
     ):
         return None
     # Points that are cut to d bits may coincide, and with wrong answers each copy counts.
-    if easier.errors and not easier.adaptive and d < harder.family.d:
+    if easier.errors and not easier.repeats and (harder.repeats or d < harder.family.d):
         return None
     if harder.adaptive or not easier.family.max_terms:
         return 0

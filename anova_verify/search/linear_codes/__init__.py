@@ -1,0 +1,1 @@
+"""Binary linear codes: good ones, and proofs that there is no better one."""
