@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 import typer
 
 from anova_verify.cli.common import family_from
-from anova_verify.model.errors import InputError, integer
+from anova_verify.model.errors import InputError, NoFitError, integer
 
 if TYPE_CHECKING:
     from anova_verify.algebra.polynomial import Polynomial
@@ -146,16 +146,19 @@ def chosen(
 @contextmanager
 def keeping_answers() -> Iterator[None]:
     """If a program's run stops, say where its answers are. With no journal, a new one gets them."""
+    from anova_verify.runtime.run import current
+
     try:
         yield
     except BaseException as error:
+        current().progress.clear()
         if answers := getattr(error, "answers", None):
             with suppress(OSError, InputError):
                 handle, name = tempfile.mkstemp(".csv", "answers-", os.curdir)
                 os.close(handle)
                 answers.save(name)
-                kept = f"kept {len(answers):,} answers; to go on, add --journal {Path(name).name}"
-                print(kept, file=sys.stderr)
+                where = " in" if isinstance(error, NoFitError) else "; to go on, add --journal"
+                print(f"kept {len(answers):,} answers{where} {Path(name).name}", file=sys.stderr)
         for note in getattr(error, "__notes__", []):
             if not note.startswith("This exception"):
                 print(note, file=sys.stderr)

@@ -99,6 +99,7 @@ class Unused:
 
     def __init__(self, batches: Iterable[tuple[Array, Array]] = ()) -> None:
         self._answers: defaultdict[bytes, list[float]] = defaultdict(list)
+        self._oldest_last = False
         for points, values in batches:
             for point, value in zip(point_texts(points), values.tolist(), strict=True):
                 self.add(point, value)
@@ -107,14 +108,19 @@ class Unused:
         return bool(self._answers)
 
     def add(self, point: bytes, answer: float) -> None:
+        """All answers are added before any is taken."""
         self._answers[_key(point)].append(answer)
 
     def take(self, points: Array) -> Array:
         """The oldest unused answer at each point, or NaN."""
+        if not self._oldest_last:
+            for answers in self._answers.values():
+                answers.reverse()
+            self._oldest_last = True
         found = np.full(len(points), np.nan)
         for row, key in enumerate(map(_key, point_texts(points))):
             if waiting := self._answers.get(key):
-                found[row] = waiting.pop(0)
+                found[row] = waiting.pop()
                 if not waiting:
                     del self._answers[key]
         return found

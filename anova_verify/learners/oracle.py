@@ -129,7 +129,7 @@ class Counted:
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         kept = self._kept
         if error is not None and isinstance(kept, Journal):
-            error.add_note(f"{kept.path} keeps {kept.count:,} answers. Run again to resume.")
+            error.add_note(f"{kept.path} keeps {kept.count:,} answers for this call.")
         elif error is not None and isinstance(kept, Answers):
             vars(error)["answers"] = kept
             if len(kept):
