@@ -1,6 +1,7 @@
 import AnovaVerify.Proofs.Identifies.AllPairs
 import AnovaVerify.Proofs.Identifies.AnswerDistance
 import AnovaVerify.Proofs.Identifies.ContainsBall
+import AnovaVerify.Proofs.Identifies.DifferenceLrat
 import AnovaVerify.Proofs.Identifies.NullWeight
 import AnovaVerify.Proofs.Identifies.TermPoints
 import AnovaVerify.Proofs.Identifies.TwoMembers
@@ -15,6 +16,7 @@ theorem provedRules_sound (sound : Checker.Sound sub) :
   Table.cons (nullWeight_sound sound) <|
   Table.cons (answerDistance_sound sound) <|
   Table.cons allPairs_sound <|
+  Table.cons differenceLrat_sound <|
   Table.nil
 
 theorem refutedRules_sound (sound : Checker.Sound sub) :

@@ -1,3 +1,4 @@
+import AnovaVerify.Proofs.OddCover.Lrat
 import AnovaVerify.Proofs.OddCover.NoSets
 import AnovaVerify.Proofs.OddCover.OddSet
 import AnovaVerify.Rules.OddCover
@@ -12,6 +13,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
 
 theorem upperRules_sound (sound : Checker.Sound sub) :
     (upperRules sub d sets).Shows (IsUpper (OddCover d sets)) :=
+  Table.cons lrat_sound <|
   Table.nil
 
 end AnovaVerify.OddCover

@@ -6,6 +6,7 @@ import AnovaVerify.Proofs.OneShot.ForcedPoints
 import AnovaVerify.Proofs.OneShot.Griesmer
 import AnovaVerify.Proofs.OneShot.Indistinguishable
 import AnovaVerify.Proofs.OneShot.MonomialPoints
+import AnovaVerify.Proofs.OneShot.QueryMatrix
 import AnovaVerify.Proofs.OneShot.QuerySet
 import AnovaVerify.Proofs.OneShot.RareTerm
 import AnovaVerify.Rules.OneShot
@@ -21,6 +22,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons forcedBall_sound <|
   Table.cons forcedPoints_sound <|
   Table.cons dualWeights_sound <|
+  Table.cons queryMatrix_sound <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

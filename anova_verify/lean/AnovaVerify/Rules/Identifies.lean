@@ -1,6 +1,7 @@
 import AnovaVerify.Rules.Identifies.AllPairs
 import AnovaVerify.Rules.Identifies.AnswerDistance
 import AnovaVerify.Rules.Identifies.ContainsBall
+import AnovaVerify.Rules.Identifies.DifferenceLrat
 import AnovaVerify.Rules.Identifies.NullWeight
 import AnovaVerify.Rules.Identifies.TermPoints
 import AnovaVerify.Rules.Identifies.TwoMembers
@@ -13,7 +14,8 @@ def provedRules (sub : Checker) (F : Family) (points : List Nat) (errors : Nat) 
   ("term-points", termPoints F points errors),
   ("null-weight", nullWeight sub F points errors),
   ("answer-distance", answerDistance sub F points errors),
-  ("all-pairs", allPairs F points errors)]
+  ("all-pairs", allPairs F points errors),
+  ("difference-lrat", differenceLrat F points errors)]
 
 def refutedRules (sub : Checker) (F : Family) (points : List Nat) (errors : Nat) :
     Table Unit := [

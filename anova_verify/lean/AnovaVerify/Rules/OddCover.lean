@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.OddCover.Lrat
 import AnovaVerify.Rules.OddCover.NoSets
 import AnovaVerify.Rules.OddCover.OddSet
 set_option linter.unusedVariables false
@@ -9,6 +10,7 @@ def lowerRules (sub : Checker) (d : Nat) (sets : Poly) :
   ("no-sets", noSets sets)]
 
 def upperRules (sub : Checker) (d : Nat) (sets : Poly) :
-    Table Nat := []
+    Table Nat := [
+  ("lrat", lrat d sets)]
 
 end AnovaVerify.OddCover

@@ -6,6 +6,7 @@ import AnovaVerify.Rules.OneShot.ForcedPoints
 import AnovaVerify.Rules.OneShot.Griesmer
 import AnovaVerify.Rules.OneShot.Indistinguishable
 import AnovaVerify.Rules.OneShot.MonomialPoints
+import AnovaVerify.Rules.OneShot.QueryMatrix
 import AnovaVerify.Rules.OneShot.QuerySet
 import AnovaVerify.Rules.OneShot.RareTerm
 set_option linter.unusedVariables false
@@ -19,7 +20,8 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("griesmer", byGriesmer F errors),
   ("forced-ball", forcedBall F),
   ("forced-points", forcedPoints F allowed errors),
-  ("dual-weights", dualWeights F allowed errors)]
+  ("dual-weights", dualWeights F allowed errors),
+  ("query-matrix", queryMatrix F allowed errors)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
     Table Nat := [
