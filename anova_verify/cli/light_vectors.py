@@ -32,7 +32,9 @@ def read_witness(path: Path | None, length: int, first_variable: int | None) -> 
     from anova_verify.formats.source import Source
     from anova_verify.formats.vectors import read_support
 
-    return path and read_support(Source(path, first_variable=first_variable), length)
+    if path is None:
+        return None
+    return read_support(Source(path, first_variable=first_variable), length)
 
 
 def require_same_width(path: Path, matrix: Any, other_path: Path, other: Any) -> None:

@@ -208,8 +208,10 @@ def _quasi_cyclic(text: Text) -> Any:
     numbers = _integers(text, "a base matrix")
     columns, rows, block = (number for _, number in numbers[:3]) if len(numbers) > 3 else (0, 0, 0)
     if min(columns, rows, block) < 1 or len(numbers) != 3 + rows * columns:
+        hint = ". If the last line is a puncturing pattern, remove it to ask about the whole code"
         raise text.source.error(
             "a base matrix is its columns, rows and block size, then one shift for each block"
+            + hint * (len(numbers) == 3 + (rows + 1) * columns)
         )
     shifts = np.array([number for _, number in numbers[3:]]).reshape(rows, columns)
     i, j = np.nonzero(shifts >= 0)

@@ -31,9 +31,11 @@ class Coset:
 
     def question(self, shifted: bool = True) -> NullWeight:
         """For its lightest vector, or else for the lightest difference of two."""
-        name = "coset" if self.generator else "syndrome"
-        shift = {name: to_strings(self.vector[None])[0]} if shifted else {}
-        return NullWeight(self.rows.shape[1], to_strings(self.rows), self.generator, **shift)
+        length, rows = self.rows.shape[1], to_strings(self.rows)
+        vector = to_strings(self.vector[None])[0] if shifted else None
+        if self.generator:
+            return NullWeight(length, rows, generator=True, coset=vector)
+        return NullWeight(length, rows, syndrome=vector)
 
     def zero_at(self, column: int) -> "Coset | None":
         """Its vectors that are 0 in this column, where one is known to be 1."""
