@@ -21,14 +21,7 @@ def flags (values : List Bool) : String :=
 
 def bits (n x : Nat) : String := flags ((List.range n).map x.testBit)
 
-/-- The places of the ones. -/
-def places (x : Nat) : String := Id.run do
-  let mut rest := x
-  let mut found := []
-  while rest != 0 do
-    found := rest.log2 :: found
-    rest := rest ^^^ 2 ^ rest.log2
-  return list toString found
+def places (x : Nat) : String := list toString (support x).reverse
 
 def family (F : Family) : String := object [
   ("d", toString F.d), ("degree", orNull toString F.degree),

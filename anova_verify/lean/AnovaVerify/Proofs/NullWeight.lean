@@ -1,13 +1,25 @@
 import AnovaVerify.Rules.NullWeight
-set_option linter.unusedVariables false
+import AnovaVerify.Proofs.Codes.Clusters
+import AnovaVerify.Proofs.Codes.Derived
+import AnovaVerify.Proofs.Codes.InformationSets
+import AnovaVerify.Proofs.Codes.Witness
 namespace AnovaVerify.NullWeight
+open Codes
 
 theorem lowerRules_sound (sound : Checker.Sound sub) :
     (lowerRules sub c).Shows (IsLower (NullWeight c)) :=
+  Table.cons nonzero_sound <|
+  Table.cons zeroDimension_sound <|
+  Table.cons informationSets_sound <|
+  Table.cons columnSums_sound <|
+  Table.cons clusters_sound <|
+  Table.cons (cosetColumn_sound sound) <|
+  Table.cons (extended_sound sound) <|
+  Table.cons (relaxation_sound sound) <|
   Table.nil
 
-theorem upperRules_sound (sound : Checker.Sound sub) :
+theorem upperRules_sound (_ : Checker.Sound sub) :
     (upperRules sub c).Shows (IsUpper (NullWeight c)) :=
-  Table.nil
+  Table.cons nullVector_sound Table.nil
 
 end AnovaVerify.NullWeight

@@ -14,6 +14,11 @@ def distinct (numbers : List Nat) : Bool :=
 /-- The number whose digits at these places are 1. -/
 def ofSupport (places : List Nat) : Nat := places.foldr (fun i x => 2 ^ i ||| x) 0
 
+/-- The places of the ones, in descending order. -/
+def support (x : Nat) : List Nat :=
+  if _ : x = 0 then [] else x.log2 :: support (x % 2 ^ x.log2)
+decreasing_by exact Nat.lt_of_lt_of_le (Nat.mod_lt _ (Nat.two_pow_pos _)) (Nat.log2_self_le ‹_›)
+
 abbrev Reader (α : Type) := Json → Result α
 
 namespace Reader
@@ -79,6 +84,12 @@ def points (d : Nat) : Reader (List Nat) := listOf (bits d)
 
 /-- A monomial or a set: variable numbers below `d`, in any order. -/
 def monomial (d : Nat) : Reader Nat := fun json => ofSupport <$> listOf (below d) json
+
+/-- The number with ones at the listed places, which are below `n` and in ascending order. -/
+def ascending (n : Nat) : Reader Nat := fun json => do
+  let places ← listOf (below n) json
+  require ((places.zip places.tail).all fun (a, b) => a < b) "the numbers must ascend"
+  return ofSupport places
 
 /-- Distinct monomials, in increasing order as numbers: a polynomial of `Spec.lean`. -/
 def polynomial (d : Nat) : Reader (List Nat) := fun json => do

@@ -47,10 +47,7 @@ private def columns (json : Json) : Result Nat := do
 
 /-- Each row is a string of bits, or the columns of its ones in ascending order. -/
 private def matrix (length : Nat) : Reader (List Nat) := listOf fun
-  | json@(.list _) => do
-    let places ← listOf (below length) json
-    require ((places.zip places.tail).all fun (a, b) => a < b) "the columns must ascend"
-    return ofSupport places
+  | json@(.list _) => ascending length json
   | json => bits length json
 
 private def code : Reader Code := fun json => do
@@ -77,7 +74,7 @@ private def cssDistance : Reader Optimum := fun json => do
   let length ← columns json
   let hx ← json.get "hx" (matrix length)
   let hz ← json.get "hz" (matrix length)
-  require (hx.all fun x => hz.all fun z => x &&& z == 0 || !dot length x z)
+  require (hx.all fun x => hz.all fun z => (support (x &&& z)).length % 2 == 0)
     "the checks do not commute"
   return .cssDistance length hx hz
 
