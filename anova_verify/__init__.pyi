@@ -1,11 +1,16 @@
 # The public names. Type checkers read this list, and so does `_lazy.py`.
 
 from anova_verify.algebra.polynomial import Polynomial as Polynomial
+from anova_verify.algebra.problems import coin_weighing as coin_weighing
+from anova_verify.algebra.problems import fourier_sparse as fourier_sparse
+from anova_verify.algebra.problems import graph_distances as graph_distances
+from anova_verify.algebra.problems import group_testing as group_testing
 from anova_verify.checker.verify import check as check
 from anova_verify.claims.claim import Claim as Claim
 from anova_verify.claims.claim import Twin as Twin
 from anova_verify.claims.grid import UpTo as UpTo
 from anova_verify.claims.thesis.audit import audit as audit
+from anova_verify.formats.answer_tables import read_table as read_table
 from anova_verify.formats.error_models import stim_matrices as stim_matrices
 from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
 from anova_verify.learners.boolean.learner import learn as learn

@@ -155,6 +155,10 @@ class TableQueries(Optimum):
         return _least_queries(self, f" that identify the {self.table}")
 
 
+# The fewest queries, for either kind of problem.
+Queries = MinQueries | TableQueries
+
+
 @dataclass(frozen=True)
 class OddCover(Optimum):
     kind = "odd-cover"
@@ -267,7 +271,7 @@ def _table(value: object) -> Table:
     return value
 
 
-def _repeats(question: MinQueries | TableQueries) -> bool | None:
+def _repeats(question: Queries) -> bool | None:
     """True if asking again is allowed and can help, and else None.
 
     It helps only against wrong answers. An adaptive learner may always ask again, so a rule that
@@ -277,7 +281,7 @@ def _repeats(question: MinQueries | TableQueries) -> bool | None:
     return True if question.errors and (allowed or question.adaptive) else None
 
 
-def _least_queries(question: MinQueries | TableQueries, task: str) -> str:
+def _least_queries(question: Queries, task: str) -> str:
     one_shot = "number of one-shot" if question.repeats else "number of distinct one-shot"
     mode = "worst-case number of adaptive" if question.adaptive else one_shot
     again = ", repeats allowed," if question.repeats else ""

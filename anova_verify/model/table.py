@@ -114,6 +114,27 @@ class Table:
         numbers.flags.writeable = False
         return numbers
 
+    @cached_property
+    def codes(self) -> NDArray[np.int32]:
+        """As `numbers`, but each query counts only the symbols in its own column."""
+        order = np.argsort(self.numbers, axis=0)
+        ascending = np.take_along_axis(self.numbers, order, axis=0)
+        ranks = np.cumsum(np.diff(ascending, axis=0, prepend=ascending[:1]) > 0, 0, np.int32)
+        codes = np.empty_like(ranks)
+        np.put_along_axis(codes, order, ranks, axis=0)
+        codes.flags.writeable = False
+        return codes
+
+    @cached_property
+    def arities(self) -> NDArray[np.int32]:
+        """How many different answers each query has."""
+        return np.asarray(self.codes.max(axis=0) + 1)
+
+    @property
+    def arity(self) -> int:
+        """The most answers of any query, and at least 2."""
+        return int(self.arities.max(initial=2))
+
     def answer(self, member: Any, query: Any) -> Any:
         return self.symbols[self.numbers[self.place("member", member), self.place("query", query)]]
 

@@ -29,6 +29,7 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies
+from anova_verify.model.table import Table
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball
 from anova_verify.search.context import Context
@@ -37,6 +38,7 @@ from anova_verify.search.ledger import Evidence
 from anova_verify.search.null_weight.hunt import light_vectors
 from anova_verify.search.null_weight.search import search as null_weight_search
 from anova_verify.search.solve import choose, solve
+from anova_verify.search.tables import table_identifies
 from anova_verify.solvers.sat import Model
 
 METHODS = ("auto", "matrix", "sat")
@@ -47,17 +49,24 @@ MOST_SAMPLED = 2**12
 
 
 def identifies(
-    family: Family, points: Any, errors: int = 0, method: str = "auto", **options: Unpack[Options]
+    family: Family | Table,
+    points: Any,
+    errors: int = 0,
+    method: str = "auto",
+    **options: Unpack[Options],
 ) -> Answer:
     """Whether the answers at these points name the member, even if `errors` of them are wrong.
 
     If not, the witness is two members that differ on at most twice that many points. The method
-    "matrix" relies on no theorem about balls or degrees, and "sat" proves by LRAT alone.
+    "matrix" relies on no theorem about balls or degrees, and "sat" proves by LRAT alone. For a
+    table, the points are its queries, and the rows are simply compared.
 
     >>> answer = identifies(Family(2, degree=1), ["00", "10"])
     >>> answer.status, [str(member) for member in answer.witness]
     ('refuted', ['x1', '0'])
     """
+    if isinstance(family, Table):
+        return choose(method, {"auto": table_identifies})(family, points, errors, **options)
     choose(method, dict.fromkeys(METHODS))
     d = Identifies(family, (), errors).family.d
     question = Identifies(family, to_strings(as_bits(points, d, "the points")), errors)

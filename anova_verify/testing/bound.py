@@ -80,7 +80,7 @@ def _certified(question: MinQueries | TableQueries) -> tuple[int, int | None]:
     """The bounds that the checker accepts at once."""
     from anova_verify.search.context import Context
     from anova_verify.search.ledger import Ledger
-    from anova_verify.search.min_queries import _methods
+    from anova_verify.search.min_queries import methods_for
     from anova_verify.search.work import SECOND, Work
 
     ledger, work = Ledger(question), Work()
@@ -90,5 +90,5 @@ def _certified(question: MinQueries | TableQueries) -> tuple[int, int | None]:
         suppress(GaveUp, LimitError, OutOfBudget),
         work.turn(SEARCH_SECONDS * SECOND),
     ):
-        Context(ledger, work, None).run(_methods(question)["auto"])
+        Context(ledger, work, None).run(methods_for(question)["auto"])
     return ledger.lower, ledger.upper

@@ -80,7 +80,7 @@ def test_the_samples_use_every_rule():
         (tree(["0", "1"], (0, 0, 0), (1, 1, 2)), "earlier nodes"),
         (tree(["0", "1"], (0, 0, 0), (2, 1, 1)), "asks no point"),
         (tree(["0", "1"], (-1, 0, 0), (1, 1, 1)), "asks no point"),
-        (tree(["0", "1"], (0, 0)), "three numbers"),
+        (tree(["0", "1"], (0, 0)), "3 numbers"),
         (tree(["0", "1"], *((i % 2, i, i) for i in range(9))), "more queries than it has points"),
     ],
 )

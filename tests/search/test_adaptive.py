@@ -8,7 +8,12 @@ import pytest
 
 import anova_verify as av
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.rules.adaptive_members import column, useful_points, value_table
+from anova_verify.checker.core.rules.adaptive_members import (
+    Listing,
+    column,
+    useful_points,
+    value_table,
+)
 from anova_verify.checker.core.session import Session
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.adaptive import game
@@ -33,7 +38,7 @@ def optimum(answer):
 def playing(family, allowed=None):
     question = MinQueries(family, True, allowed)
     points = useful_points(question)
-    played = game.Game(question, points, value_table(family, points))
+    played = game.Game(question, points, Listing(question, points))
     played.narrow(Context(Ledger(question), Work()), aim=0.5)
     return question, played
 

@@ -23,11 +23,12 @@ from anova_verify.model import codes, questions
 from anova_verify.model.errors import InputError, Rejected
 from anova_verify.model.no_code import NoCode
 from scripts.benchmarks import words
-from tests.support import adaptive, functions, one_shot, queries
+from tests.support import adaptive, functions, one_shot, queries, tables
 
 HANG_SECONDS = 10
 ODD = [None, True, False, 0, -1, 1.0, 63, 64, 2**31, 2**64, 10**400, "", "0", [], [[]], {}]
 OPTIONAL = {"errors": 1, "adaptive": True, "generator": True, "degree": 1, "sparsity": 1}
+OPTIONAL["repeats"] = True
 
 
 @cache
@@ -157,8 +158,14 @@ def truth(question):
             return "proved" if functions.no_function(question) else "refuted"
         case questions.Identifies(family, points, errors):
             return "proved" if queries.brute_identifies(family, points, errors) else "refuted"
-        case questions.MinQueries(repeats=True):
-            return None
+        case questions.MinQueries(family, mode, allowed, errors, True):
+            return tables.truth(tables.rows_of(family, allowed), mode, errors, True)
+        case questions.TableQueries(table, mode, errors, repeats):
+            return tables.truth(table.numbers.tolist(), mode, errors, repeats)
+        case questions.TableIdentifies(table, asked, errors):
+            rows = table.numbers[:, list(asked)]
+            close = ((rows[:, None] != rows).sum(axis=2) <= 2 * errors).sum() > len(rows)
+            return "refuted" if close else "proved"
         case questions.MinQueries(family, True, allowed) if family.size <= (150, 18)[family.d > 4]:
             return adaptive.minimax(family, allowed)
         case questions.MinQueries(family, False, allowed) if family.d <= 4:

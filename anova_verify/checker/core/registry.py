@@ -10,6 +10,7 @@ from anova_verify.model.questions import Question
 Check = TypeVar("Check", bound=Callable[..., Any])
 
 FAMILY = "family d degree sparsity monomials"
+TABLE = "table member_names query_names symbol_names rows"
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,13 @@
-"""Renamings of the variables under which a question about queries stays the same."""
+"""Renamings under which a question about queries stays the same. A proof lists them as data."""
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from anova_verify.checker.core.fields import Field, Numbers
 from anova_verify.model.questions import MinQueries
+from anova_verify.model.table import Table
 
 
 def renamed_point(point: str, permutation: Sequence[int]) -> str:
@@ -25,3 +30,35 @@ def exchange(d: int, i: int, j: int) -> list[int]:
     permutation = list(range(d))
     permutation[i], permutation[j] = j, i
     return permutation
+
+
+def table_symmetry(table: Table, field: Field) -> tuple[Numbers, Numbers]:
+    """The images of the members and of the queries, which keep who answers alike."""
+    members, queries = field["members"].array(), field["queries"].array()
+    for images, count in zip((members, queries), table.codes.shape, strict=True):
+        field.require(np.array_equal(np.sort(images), np.arange(count)), "expected permutations")
+    image = table.codes[members][:, queries]
+    # Each answer to a query must become one answer to its image. All answers together are as many
+    # as before, so no two become the same.
+    answers = table.codes + (table.arities.cumsum() - table.arities)
+    becomes = np.zeros(table.arities.sum(), np.int32)
+    becomes[answers] = image
+    field.require(np.array_equal(becomes[answers], image), "the permutations are no symmetry")
+    return members, queries
+
+
+def point_images(points: Sequence[str], permutation: Sequence[int]) -> Numbers:
+    """The place of each renamed point among the points, which the renaming must keep."""
+    places = {point: place for place, point in enumerate(points)}
+    return np.array([places[renamed_point(point, permutation)] for point in points], np.int32)
+
+
+def orbit(start: int, permutations: Sequence[NDArray[np.integer]]) -> dict[int, tuple[int, int]]:
+    """All that `start` can be mapped to, each with an earlier item and the map that leads to it."""
+    found, queue = {start: (start, -1)}, [start]
+    for item in queue:
+        for number, images in enumerate(permutations):
+            if (image := images.item(item)) not in found:
+                found[image] = item, number
+                queue.append(image)
+    return found

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.registry import FAMILY, TABLE, rule
 from anova_verify.checker.core.rules.identifies import values
 from anova_verify.checker.core.session import Monitor, Session
 from anova_verify.checker.replay.compiled import Kernel, popcount
 from anova_verify.checker.replay.counterexample import disprove
 from anova_verify.model.bits import MAX_CELLS
 from anova_verify.model.errors import within
-from anova_verify.model.questions import Identifies
+from anova_verify.model.questions import Identifies, TableIdentifies
 
 MAX_MEMBERS = 2**19
 # A block of members compares about this many words, and cores share a round of so many blocks.
@@ -24,7 +24,24 @@ BLOCK_WORDS, ROUND_BLOCKS = 2**22, 16
 @rule(Identifies, "proved", "all-pairs", basis="replay", handles=f"{FAMILY} points errors")
 def all_pairs(session: Session, question: Identifies, proof: Field) -> None:
     """The counterexample is the places of two members in `members()`."""
-    if pair := _close_pair(session, question):
+    if not question.family.max_terms:
+        return
+    if pair := _close_pair(session, _answers(question, session.tick), 2 * question.errors):
+        disprove(proof, f"members {pair} differ on at most {2 * question.errors} queries", pair)
+
+
+@rule(TableIdentifies, "proved", "all-pairs", basis="replay", handles=f"{TABLE} queries errors")
+def all_rows(session: Session, question: TableIdentifies, proof: Field) -> None:
+    """Each answer to each query gets a bit of its own, so different answers differ in two bits."""
+    table, queries = question.table, list(question.queries)
+    arities = table.arities[queries]
+    words = int(arities.sum()) // 64 + 1
+    within("bytes in the members' answers", 8 * words * table.size, MAX_CELLS)
+    answers = np.zeros((table.size, words), np.int64)
+    for query, start in zip(queries, arities.cumsum() - arities, strict=True):
+        bit = start + table.codes[:, query]
+        answers[np.arange(table.size), bit >> 6] |= 1 << (bit & 63)
+    if pair := _close_pair(session, answers, 4 * question.errors):
         disprove(proof, f"members {pair} differ on at most {2 * question.errors} queries", pair)
 
 
@@ -45,14 +62,9 @@ def first_close_pair(
     return None
 
 
-def _close_pair(session: Session, question: Identifies) -> tuple[int, int] | None:
-    if not question.family.max_terms:
-        return None
-    answers = _answers(question, session.tick)
+def _close_pair(session: Session, answers: NDArray[np.int64], most: int) -> tuple[int, int] | None:
     members, block = len(answers), 1 + BLOCK_WORDS // answers.size
     compare = first_close_pair.sized(members * answers.size)
-    # No two rows differ in more bits than there are points, so this keeps to 64-bit integers.
-    most = min(2 * question.errors, len(question.points))
 
     def compare_block(start: int) -> tuple[int, int] | None:
         return compare(answers, start, min(start + block, members), most)

@@ -1,7 +1,9 @@
 """Run the decision tree of a certificate as a learner."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import comb
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,61 +11,96 @@ from numpy.typing import NDArray
 from anova_verify.algebra.arrays import Indices
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.rules.adaptive_members import value_table
-from anova_verify.checker.core.rules.adaptive_tree import answer_weight, read_tree, replay
+from anova_verify.checker.core.rules.adaptive_members import Listing
+from anova_verify.checker.core.rules.adaptive_tree import answer_weight, read_tree, runs
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import Source, check_text, text_of
-from anova_verify.learners.boolean.plans import no_fit
-from anova_verify.learners.oracle import Counted, Oracle
+from anova_verify.learners.oracle import Counted
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, to_array
-from anova_verify.model.errors import InputError
+from anova_verify.model.errors import InputError, NoFitError, many
 from anova_verify.model.family import Family
-from anova_verify.model.questions import MinQueries
+from anova_verify.model.questions import MinQueries, Queries, TableQueries
+from anova_verify.model.table import Table
 
 
 class TreeLearner:
     """The learner that follows the tree of an answer, a certificate or a certificate's file.
 
-    The certificate is checked first. The learner identifies every member of `family`, in at most
-    `depth` queries.
+    The certificate is checked first. The learner identifies every member of `family`, which may be
+    a table, in at most `depth` queries of which `errors` get a wrong answer.
     """
 
     def __init__(self, source: Answer | Source) -> None:
         text = text_of(source)
         statement, proof = check_text(text), Field.parse(text)["evidence"].get("upper")
         question = statement.question
-        if not (isinstance(question, MinQueries) and proof and "decision-tree" in statement.rules):
+        # An answer's own table has the user's members and queries, and a file only their names.
+        if isinstance(source, Answer) and source.question == question:
+            question = source.question
+        has_tree = proof and proof["rule"].value == "decision-tree"
+        if not (isinstance(question, MinQueries | TableQueries) and proof and has_tree):
             raise InputError(
                 "this certificate holds no decision tree; "
                 "min-queries --adaptive --method search makes one for a family that can be listed"
             )
-        self.family, self.depth = question.family, statement.upper or 0
-        self.tree = read_tree(proof, self.family.d)
+        self.question: Queries = question
+        self.family = question.family if isinstance(question, MinQueries) else question.table
+        self.depth, self.errors = statement.upper or 0, question.errors
+        self.tree = read_tree(proof, question)
 
-    def __call__(self, oracle: Oracle, family: Family | None = None) -> Polynomial:
-        """The member behind the oracle. Raises NoFitError if no member gives its answers."""
+    def __call__(self, oracle: Callable[[Any], Any], family: Family | Table | None = None) -> Any:
+        """The member behind the oracle. Raises NoFitError if no member gives its answers.
+
+        A table's oracle takes one query, and gives its symbol.
+        """
         if family not in (None, self.family):
             raise InputError(f"this tree is for the {self.family}, not for the {family}")
-        ask, nodes = Counted(oracle), self.tree.nodes
-        node, path = nodes.shape[1] - 1, 0
-        for asked in range(self.depth):
-            if node:
-                answer = ask(to_array([self.tree.points[nodes[0, node]]], self.family.d)).item()
-                node, path = nodes[1 + answer, node], (path + answer * answer_weight(asked)) % 2**64
-        paths, order = self._paths
-        member = order.take(paths.searchsorted(np.uint64(path), sorter=order), mode="clip")
-        if node or paths[member] != path:
-            raise no_fit(self.family)
-        return _member(self.family, int(member))
+        family = family or self.family
+        if isinstance(family, Table):
+            table = family
+
+            def answer(query: int) -> int | None:
+                symbol = table.find("symbol", oracle(table.queries[query]))
+                giving = np.flatnonzero(table.numbers[:, query] == symbol)
+                return int(table.codes[giving[0], query]) if len(giving) else None
+
+            return table.members[self._follow(answer)]
+        ask, points = Counted(oracle), to_array(self.tree.points, family.d)
+        return member_at(family, self._follow(lambda query: ask(points[[query]]).item()))
+
+    def _follow(self, ask: Callable[[int], int | None]) -> int:
+        """The member's place. An answer that no member gives is wrong, so another stands in."""
+        nodes, path = self.tree.nodes, 0
+        node, queries, answers = nodes.shape[1] - 1, list[int](), list[int]()
+        while node and len(queries) < self.depth:
+            answer = ask(query := int(nodes[0, node]))
+            path += (answer or 0) * answer_weight(len(queries), self.listing.arity)
+            node = nodes[1 + (answer or 0), node]
+            queries.append(query)
+            answers.append(-1 if answer is None else answer)
+        members, paths = self._runs
+        member = members.take(paths.searchsorted(np.uint64(path % 2**64)), mode="clip")
+        wrong = self.listing.answers(np.array(member), np.array(queries, np.intp)) != answers
+        if node or np.count_nonzero(wrong) > self.errors:
+            but = f" but for {many(self.errors, 'wrong one')}" if self.errors else ""
+            raise NoFitError(f"no member gives these answers{but}, among the {self.family}")
+        return int(member)
 
     @cached_property
-    def _paths(self) -> tuple[NDArray[np.uint64], Indices]:
-        paths, _ = replay(Session(), value_table(self.family, self.tree.points), self.tree.nodes)
-        return paths, paths.argsort()
+    def listing(self) -> Listing:
+        return Listing(self.question, self.tree.points)
+
+    @cached_property
+    def _runs(self) -> tuple[Indices, NDArray[np.uint64]]:
+        """Each run's member and the number of its answers, in the order of those numbers."""
+        batches = list(runs(Session(), self.listing, self.tree.nodes, self.errors))
+        paths = np.concatenate([paths for _, paths, _ in batches])
+        order = paths.argsort()
+        return np.concatenate([members for members, _, _ in batches])[order], paths[order]
 
 
-def _member(family: Family, number: int) -> Polynomial:
+def member_at(family: Family, number: int) -> Polynomial:
     """The member at this place in `family.members()`."""
     size = 0
     while number >= (count := comb(family.monomial_count, size)):

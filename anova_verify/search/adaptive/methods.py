@@ -1,7 +1,7 @@
 """The adaptive searches by name: the cheapest bounds first. Only the minimax loads numba."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -9,21 +9,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.rules.adaptive_members import useful_points, value_table
+from anova_verify.checker.core.rules.adaptive_members import Listing, useful_points
 from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tree
 from anova_verify.checker.theorems.adaptive import flats_bound, must_ask_ball_bound
 from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, monomial_mask, to_string, to_strings
 from anova_verify.model.errors import GaveUp, LimitError, Unfinished
 from anova_verify.model.family import Family
-from anova_verify.model.questions import MinQueries
+from anova_verify.model.questions import MinQueries, Queries, TableQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.adaptive.must_ask import must_ask
 from anova_verify.search.adaptive.trees import ordered_tree
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
-from anova_verify.search.one_shot.formulas import counted
+from anova_verify.search.one_shot.formulas import counted, formula_bounds
 from anova_verify.search.one_shot.methods import constructed, good_sets
+from anova_verify.search.one_shot.tables import feasible, first_set
 from anova_verify.search.portfolio import Method, take_turns
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ def search(question: MinQueries, context: Context, formulas: bool = True) -> Non
 
     @cache
     def use_formulas() -> None:
-        if formulas:
+        # With wrong answers they give no more than a one-shot plan, which would keep a tree out.
+        if formulas and not question.errors:
             _general_bounds(question, context)
 
     try:
@@ -51,6 +53,7 @@ def search(question: MinQueries, context: Context, formulas: bool = True) -> Non
     except (LimitError, Unfinished) as limit:
         use_formulas()
         if formulas and isinstance(limit, LimitError):
+            formula_bounds(question, context)
             good_sets(question, context)
         raise
 
@@ -64,36 +67,58 @@ def _explicit_bounds(
     if not small:
         use_formulas()
     counted(question, context)
-    must_ask(family, context)
+    if not question.errors:
+        must_ask(family, context)
     tick("listing the family")
     try:
         points = useful_points(question)
         quick = family.size * len(points) <= QUICK_VALUES
         if not quick:
             use_formulas()
-        table = value_table(family, points)
+        listing = Listing(question, points)
     except LimitError:
-        if small and question.allowed is None:
+        if small and question.allowed is None and not question.errors:
             _tree_on_sample(question, context)
         raise
     if question.allowed is not None and context.upper == math.inf:
-        _indistinguishable(table, context)
-    if quick:
-        context.submit("upper", *ordered_tree(points, table))
-    game = _game(question, points, table)
+        _indistinguishable(listing.rows, context)
+    if quick and not question.errors:
+        context.submit("upper", *ordered_tree(points, listing.rows))
+    _play(_game(question, points, listing), context, Method(use_formulas))
+
+
+def _play(game: "Game", context: Context, *others: Method) -> None:
     methods = [
         *(Method(partial(game.narrow, context, aim), exact=False) for aim in AIMS),
         Method(partial(game.certify, context)),
-        Method(use_formulas),
+        *others,
     ]
     reason = take_turns(context.work, methods, game.first_turn, growth=2)
     raise GaveUp(reason or "the adversary's strategy is too large for a certificate")
 
 
+def table_search(question: TableQueries, context: Context) -> None:
+    """A one-shot plan stands in only where no tree can be had."""
+    pairs = feasible(question, context)
+    try:
+        _play(_game(question, (), Listing(question)), context)
+    except (LimitError, GaveUp):
+        first_set(pairs)
+        raise
+
+
+def table_bounds(question: TableQueries, context: Context) -> None:
+    first_set(feasible(question, context))
+    raise GaveUp("the general bounds do not meet")
+
+
 def bounds(question: MinQueries, context: Context) -> None:
     """The bounds that list no family."""
     _general_bounds(question, context)
-    must_ask(question.family, context)
+    if question.errors:
+        good_sets(question, context)
+    else:
+        must_ask(question.family, context)
     raise GaveUp("the general bounds do not meet")
 
 
@@ -102,25 +127,33 @@ METHODS: dict[str, Search[MinQueries]] = {
     "bounds": bounds,
     "search": partial(search, formulas=False),
 }
+TABLE_METHODS: dict[str, Search[TableQueries]] = {
+    "auto": table_search,
+    "bounds": table_bounds,
+    "search": table_search,
+}
 
 
-def tree_of(evidence: Evidence) -> DecisionTree | None:
+def tree_of(question: Queries, evidence: Evidence) -> DecisionTree | None:
     """The tree, if the upper bound rests on one."""
     proof = evidence.get("upper", {})
     if proof.get("rule") != "decision-tree":
         return None
-    return read_tree(Field(proof), max(map(len, proof["points"]), default=0))
+    return read_tree(Field(proof), question)
 
 
-def _game(question: MinQueries, points: Sequence[str], table: Bits) -> "Game":
+def _game(question: Queries, points: tuple[str, ...], listing: Listing) -> "Game":
     from anova_verify.search.adaptive.game import Game
 
     tick("preparing the minimax")
-    return Game(question, points, table)
+    return Game(question, points, listing)
 
 
 def _general_bounds(question: MinQueries, context: Context) -> None:
     family = question.family
+    if question.errors:
+        formula_bounds(question, context)
+        return
     if family.monomial_count == 1 << family.d:
         context.submit("lower", {"rule": "must-ask-ball"}, must_ask_ball_bound(family))
     constructed(question, context)
@@ -146,7 +179,7 @@ def _tree_on_sample(question: MinQueries, context: Context) -> None:
         tick("sampling points")
         sampled = replace(question, allowed=_sample(family, count))
         points = useful_points(sampled)
-        game = _game(sampled, points, value_table(family, points))
+        game = _game(sampled, points, Listing(sampled, points))
         for aim in AIMS:
             with context.work.turn(game.first_turn):
                 game.narrow(context, aim)

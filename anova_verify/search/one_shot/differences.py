@@ -1,6 +1,8 @@
 """The differences of members that a set of points misses: the light null vectors of its matrix."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -8,16 +10,20 @@ from anova_verify.algebra.arrays import Indices, pack
 from anova_verify.algebra.gf2 import null_space
 from anova_verify.algebra.subset_sums import matching_rows, over_subsets, subset_table, sums_of
 from anova_verify.checker.core.encodings.identifies import difference_terms
-from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, ball_size, to_strings
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.rules.one_shot import usable_points
+from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, ball_size, to_array, to_strings
 from anova_verify.model.errors import within
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
 from anova_verify.search.null_weight.hunt import light_vectors
-from anova_verify.search.one_shot.sets import identification
+from anova_verify.search.one_shot.sets import identification, independent_points, submit_set
+from anova_verify.search.symmetry import Symmetries
 
 MAX_MONOMIALS = 2**20
 MAX_TABLE = 2**23
+MAX_SEEDS = 2**12
 MOST = 400  # Differences to report at a time.
 # The work of a call, of an entry in an elimination, of a word in a sum, of a hash that is sorted,
 # and of an entry in a matrix whose light null vectors are sampled.
@@ -40,6 +46,65 @@ class Differences:
         d, width = self.family.d, max(self.family.max_degree, 1)
         padded = [term + (d,) * (width - len(term)) for term in self.monomials]
         self.factors = np.array([*padded, (d + 1,) * width])
+
+    @property
+    def width(self) -> int:
+        """The number of points that may be asked."""
+        allowed = self.question.allowed
+        return 1 << self.family.d if allowed is None else len(allowed)
+
+    @cached_property
+    def usable(self) -> Bits:
+        return to_array(usable_points(self.question), self.family.d)
+
+    @cached_property
+    def symmetries(self) -> Symmetries:
+        return Symmetries(self.question, usable_points(self.question))
+
+    def supports(self, missed: Indices) -> Bits:
+        """The value of each of these differences at each usable point."""
+        return sums_of(self._usable_values, missed)
+
+    def submit(self, points: Bits, method: str = "auto") -> None:
+        submit_set(self.question, self.context, points, method)
+
+    def completed_at_once(self, points: Bits) -> Bits | None:
+        """A least set that starts from these points, if it takes only linear algebra."""
+        if self.terms < self.count or self.demand > 1:
+            return None
+        return independent_points(self.family, np.vstack([points, self.usable]))
+
+    def written(self, missed: Indices) -> Proof:
+        terms = ([self.monomials[i] for i in row if i < self.count] for row in missed.tolist())
+        return {"differences": [list(map(list, row)) for row in terms]}
+
+    def lightest(self, most: int) -> Indices:
+        """Differences with few ones: the subcubes, or if all can be listed, the lightest of all."""
+        if self._all is None or len(self._all) * self.width > MAX_CELLS:
+            return self.seeds()
+        self.context.work.spend(SUM_WORK * self._all.size * (self.width // 64 + 1))
+        weights = np.bitwise_count(sums_of(pack(self._usable_values), self._all)).sum(axis=1)
+        return self._all[np.argsort(weights, kind="stable")[:most]]
+
+    def seeds(self) -> Indices:
+        """The first rows of an LP."""
+        return self._padded([np.sort(row) for row in islice(self._subcubes(), MAX_SEEDS)])
+
+    def _subcubes(self) -> Iterator[list[int]]:
+        """Products of variables and their complements: the differences with the fewest ones."""
+        most = self.terms.bit_length() - 1
+        for term in reversed(self.monomials):
+            tick()
+            if self.family.monomials is None and len(term) < self.family.max_degree:
+                return
+            for flipped in _parts(term, most):
+                parts = (tuple(sorted(set(term) - set(gone))) for gone in _parts(flipped, most))
+                if -1 not in (row := [self.numbers.get(part, -1) for part in parts]):
+                    yield row
+
+    @cached_property
+    def _usable_values(self) -> Bits:
+        return self.values(self.usable)
 
     def values(self, points: Bits, numbers: Indices | slice = slice(None)) -> Bits:
         """A row for each of these monomials, the padding too, with its value at each point."""
@@ -124,3 +189,7 @@ class Differences:
 def _subsets(count: int, most: int, limit: int) -> Indices | None:
     small = most < limit.bit_length() and most * ball_size(count, most) <= limit
     return subset_table(count, most) if small else None
+
+
+def _parts(term: Monomial, most: int) -> Iterator[Monomial]:
+    return chain.from_iterable(combinations(term, size) for size in range(min(most, len(term)) + 1))

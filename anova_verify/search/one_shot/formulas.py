@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -56,6 +57,12 @@ def feasibility(question: MinQueries, context: Context, method: str = "auto") ->
             context.submit("lower", {"rule": "rare-term", "terms": [list(term)]}, math.inf)
         return
     points = to_array(question.allowed, family.d)
+    if question.repeats:
+        # Points that tell all members apart will do, since each may be asked 2E + 1 times.
+        apart = identification(replace(question, errors=0), context, question.allowed, method)
+        if refuted := apart.get("refuted"):
+            context.submit("lower", {"rule": "indistinguishable", "identifies": refuted}, math.inf)
+        return
     if not question.errors:
         # Either subset identifies the family if all the allowed points do.
         if family.monomial_count == 1 << family.d:

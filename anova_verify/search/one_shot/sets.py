@@ -27,7 +27,8 @@ def starting_from(points: Bits, search: Search[MinQueries]) -> Search[MinQueries
     listed = tuple(sorted(to_strings(points)))
 
     def started(question: MinQueries, context: Context) -> None:
-        if twice := [point for point, count in Counter(listed).items() if count > 1]:
+        twice = [point for point, count in Counter(listed).items() if count > 1]
+        if twice and not question.repeats:
             raise InputError(f"the witness lists the point {twice[0]} twice")
         if question.allowed is not None and (extra := set(listed) - set(question.allowed)):
             raise InputError(f"the witness has the point {min(extra)}, which is not allowed")

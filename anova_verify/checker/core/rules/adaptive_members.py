@@ -1,22 +1,68 @@
-"""A family listed in full: the value of every member at every point that is worth asking."""
+"""A problem listed in full: the answer of every member to every query that is worth asking.
 
+A family is a table too, with two answers to each query. It may be large, so its bits are packed.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from math import comb
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field
 from anova_verify.model.bits import Bits, evaluation_matrix, monomial_mask, to_array, to_string
 from anova_verify.model.errors import LimitError, within
 from anova_verify.model.family import Family
-from anova_verify.model.questions import MinQueries
+from anova_verify.model.questions import MinQueries, Queries, TableQueries
 
 MAX_MEMBERS = 2**24
 MAX_POINTS = 2**14
 MAX_VALUES = 2**30
+MAX_LIES = 100
 
 
-def require_adaptive(question: MinQueries, proof: Field) -> None:
+class Listing:
+    """The answers to a query are numbered from 0. A family's queries are the given `points`."""
+
+    def __init__(self, question: Queries, points: Sequence[str] = ()) -> None:
+        within("wrong answers", question.errors, MAX_LIES)
+        self.rows: NDArray[Any]
+        self._packed = not isinstance(question, TableQueries)
+        if isinstance(question, TableQueries):
+            self.rows, self.arities = question.table.codes, question.table.arities
+        else:
+            self.rows = value_table(question.family, points)
+            self.arities = np.full(len(points), 2, np.int32)
+        self.size, self.arity = len(self.rows), int(self.arities.max(initial=2))
+
+    def answers(self, members: NDArray[Any], queries: NDArray[Any]) -> NDArray[Any]:
+        """Of each member to the query beside it, as numpy broadcasts them."""
+        if not self._packed:
+            return np.asarray(self.rows.take(members * self.rows.shape[1] + queries))
+        byte = self.rows.take(members * self.rows.shape[1] + (queries >> 3))
+        return np.asarray(byte >> (queries & 7).astype(np.uint8) & np.uint8(1))
+
+    def column(self, query: int) -> NDArray[Any]:
+        """Every member's answer to one query."""
+        return column(self.rows, query) if self._packed else self.rows[:, query]
+
+
+def counted_queries(spare: Sequence[int], arity: int) -> int:
+    """The least n for which the members' runs fit among the `arity`^n sequences of answers.
+
+    `spare[e]` members may still give at least e wrong answers.
+    """
+
+    def fits(n: int) -> bool:
+        runs = sum(count * comb(n, e) * (arity - 1) ** e for e, count in enumerate(spare))
+        return bool(runs <= arity**n)
+
+    return bisect_left(range(2 * spare[0].bit_length() + 10 * len(spare)), True, key=fits)
+
+
+def require_adaptive(question: Queries, proof: Field) -> None:
     proof.require(question.adaptive, "this rule is for adaptive queries")
 
 

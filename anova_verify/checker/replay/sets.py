@@ -1,0 +1,97 @@
+"""A lower bound on one-shot queries, by searching each case for a smaller plan."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.rules.hitting_sets import (
+    Case,
+    hitting_rule,
+    leaves,
+    listed_supports,
+)
+from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.replay import set_loops as loops
+from anova_verify.checker.replay.compiled import INTERPRETED_STEPS
+from anova_verify.model.bits import MAX_CELLS, Bits
+from anova_verify.model.errors import within
+from anova_verify.model.questions import Queries
+
+MAX_ROWS, MAX_BOUND, MAX_DEMAND = 2**18, 2**14, 2**8
+SLICE = 2**24
+# The cases that cores share at a time.
+BATCH = 64
+
+
+@hitting_rule("set-search", "replay")
+def set_search(session: Session, question: Queries, proof: Field) -> Bound:
+    supports, bound = listed_supports(session, question, proof), proof["bound"].integer(1)
+    search = SetSearch(question, supports, proof["rounds"].integer(0, 1000))
+
+    def has_plan(case: Case) -> bool:
+        for found in search.slices(case, bound - 1):
+            session.tick(f"refuting {bound - 1} queries")
+            if not isinstance(found, int):
+                return True
+        return False
+
+    cases = (case for _, case in leaves(session, question, proof, supports.shape[1]))
+    while batch := list(islice(cases, BATCH)):
+        met = any(session.map(has_plan, batch, threads=True))
+        proof.require(not met, f"fewer than {bound} queries meet the listed supports")
+    return bound
+
+
+def words(bits: Bits | NDArray[np.bool]) -> loops.Array:
+    """The last axis as words of `BITS` bits, with room for one more bit."""
+    *shape, width = bits.shape
+    count = width // loops.BITS + 1
+    padded = np.zeros((*shape, count * loops.BITS), np.uint8)
+    padded[..., :width] = bits
+    packed = np.packbits(padded.reshape(*shape, count, loops.BITS), axis=-1, bitorder="little")
+    return packed.view("<i8")[..., 0].copy()
+
+
+class SetSearch:
+    """`rounds` only steers the search: it is how often each level may adjust its weights."""
+
+    def __init__(self, question: Queries, supports: Bits, rounds: int) -> None:
+        self.demand, self.repeats = 2 * question.errors + 1, bool(question.repeats)
+        within("supports in a search", len(supports), MAX_ROWS)
+        within("times to meet each support", self.demand, MAX_DEMAND)
+        self.supports, self.rounds = supports, rounds
+        self._rows = words(supports)
+        self._columns = words(np.pad(supports, ((0, 0), (0, 1))).T)
+        self._steps = 0
+
+    def slices(self, case: Case, most: int) -> Iterator[int | list[int]]:
+        """The steps of each slice of work, and last any plan of the case within `most` queries."""
+        within("queries in a plan to search for", most, MAX_BOUND)
+        (height, width), budget = self.supports.shape, most - int(case.least.sum())
+        if budget < 0:
+            return
+        levels, given = budget + 2, np.repeat(np.arange(width), case.least)
+        within("entries in a search", levels * (width + height * self.demand), MAX_CELLS // 4)
+        needs = self.demand - self.supports[:, given].sum(axis=1, dtype=np.int64)
+        unmet = np.zeros((levels, self.demand + 1, self._columns.shape[1]), np.int64)
+        unmet[0] = words(needs > np.arange(self.demand + 1)[:, None])
+        free, untried = np.zeros((2, levels, self._rows.shape[1]), np.int64)
+        free[0] = words(case.least < case.most)
+        untried[0, width // loops.BITS] = 1 << width % loops.BITS
+        asked, loads = np.zeros(levels, np.int64), np.zeros((levels, width + 1), np.int64)
+        weights = np.zeros((levels, height if self.rounds else 0), np.int64)
+        control = np.array([0, 0, budget, self.repeats, self.rounds], np.int64)
+        state = control, self._rows, self._columns, unmet, free, untried, asked, weights, loads
+        while control[loops.LEVEL] >= 0:
+            # A search that stays small never loads numba. Its slices start small for that.
+            control[loops.STEPS] = allowed = min(self._steps + INTERPRETED_STEPS // 8, SLICE)
+            one_level = height * (1 + 40 * self.rounds * 8)
+            found = loops.advance.sized(self._steps + allowed + one_level)(*state)
+            self._steps += (steps := allowed - int(control[loops.STEPS]))
+            yield steps
+            if found:
+                yield [*given.tolist(), *asked[1 : control[loops.LEVEL] + 1].tolist()]
+                return
