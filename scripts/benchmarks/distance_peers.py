@@ -4,6 +4,7 @@ A peer runs if it is installed: `qubitserf` and `qldpc` as packages, `dist_m4ri`
 gives a certificate. Imports, compiling and writing a peer's input files are not timed.
 """
 
+import math
 import multiprocessing
 import resource
 import shutil
@@ -11,10 +12,12 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import PIPE
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -71,11 +74,13 @@ def _forked(peer: str, distance: Callable[[], int], cap: float) -> Timed:
         found = int(distance())
         sender.send(Timed(peer, time.process_time() - start, found))
 
+    before = children_seconds()
     (child := context.Process(target=run)).start()
     child.join()
     if child.exitcode not in (0, -signal.SIGPROF):
         raise RuntimeError(f"{peer} failed")
-    return Timed(peer, cap, None) if child.exitcode else receiver.recv()
+    stopped = Timed(peer, min(cap, children_seconds() - before), None)
+    return stopped if child.exitcode else receiver.recv()
 
 
 def _qubitserf(case: Case) -> Callable[[], int]:
@@ -129,14 +134,14 @@ def _clusters(matrices: dict[str, Any], heaviest: int, cap: float) -> int | None
                     Path(folder, f"{key}.mtx"), coo_array(matrix, dtype=int), symmetry="general"
                 )
                 command.append(f"{key}={key}.mtx")
-        run = subprocess.run(
-            [*command, f"wmax={heaviest}"],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: signal.setitimer(signal.ITIMER_PROF, max(cap, 0.01)),
-        )
-    if run.returncode == -signal.SIGPROF:
+        command.append(f"wmax={heaviest}")
+        with subprocess.Popen(command, cwd=folder, stdout=PIPE, stderr=PIPE, text=True) as run:
+            whole = max(1, math.ceil(cap))
+            with suppress(ProcessLookupError):
+                resource.prlimit(run.pid, resource.RLIMIT_CPU, (whole, whole))
+            printed, complaint = run.communicate()
+    if run.returncode == -signal.SIGKILL:
         return None
-    run.check_returncode()
-    return int(run.stdout.split()[-3])
+    if run.returncode:
+        raise RuntimeError(f"dist-m4ri failed: {complaint}")
+    return int(printed.split()[-3])

@@ -73,9 +73,10 @@ def cases(random: np.random.Generator, long: bool) -> Iterator[Case]:
 
 def rows(seed: int, long: bool) -> Iterator[Row]:
     random = np.random.default_rng(seed)
+    # These load every kernel and library.
     for warm in (codes.dense(110, 55, random), codes.ldpc(204, random), codes.reed_muller(4, 7)):
         av.null_weight(warm, jobs=1)
-    av.css_distance(*codes.bicycle("[[144,12,12]]"), jobs=1)
+    av.css_distance(*codes.bicycle("[[288,12,18]]"), jobs=1)
     for case in cases(random, long):
         yield compared(case, 10 if long else 1.5)
 
