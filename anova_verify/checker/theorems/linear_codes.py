@@ -75,6 +75,10 @@ def delsarte(session: Session, question: NoCode, proof: Field) -> None:
         weight = lemma["weight"].integer(1, min(dimension, length))
         session.proved(shortened(question, weight), lemma["proof"])
         absent.add(weight)
+    for lemma in proof["dual_distances"].items():
+        weight = min(set(range(1, length + 2)) - absent)
+        session.proved(NoCode(length, dimension, distance, weight), lemma)
+        absent.add(weight)
     items = proof["multipliers"].items()
     proof.require(len(items) <= length, "expected at most one multiplier for each weight")
     multipliers = [y.integer(-(2**512) * (j in absent), 2**512) for j, y in enumerate(items, 1)]

@@ -5,15 +5,11 @@ from collections.abc import Generator
 
 import numpy as np
 
+from anova_verify.checker.core.code_cases import Case, Shape
 from anova_verify.checker.core.fields import MAX_VALUES, Numbers, Proof
-from anova_verify.checker.core.rules.linear_codes import (
-    MAX_LENGTH,
-    MAX_MAPS,
-    MAX_REDUNDANCY,
-    Case,
-)
+from anova_verify.checker.core.rules.linear_codes import MAX_MAPS
 from anova_verify.checker.writing import packed_array
-from anova_verify.model.errors import GaveUp, within
+from anova_verify.model.errors import GaveUp, InputError, within
 from anova_verify.model.no_code import NoCode
 from anova_verify.runtime.run import tick
 from anova_verify.search.linear_codes.labelling import Integers, label
@@ -23,21 +19,21 @@ MAX_DIMENSION = 22  # All words of a case's code are listed.
 MAX_MAPS_IN_ALL = 2**23
 SYMMETRIES = 4
 # The most candidates to thin out, and the most pairs to count in choosing the next column.
-THINNED, MOST_PAIRS = 200, 2**22
-# The work of a case, of each word of a code that is labelled, and of the rest of its labelling.
-CASE_WORK, WORD_WORK, LABEL_WORK = 300_000, 4, 10_000
+THINNED, MOST_PAIRS = 300, 2**16
+# The work of a case and each live vector, and of each word of a labelled code and the rest of it.
+CASE_WORK, VECTOR_WORK, WORD_WORK, LABEL_WORK = 300_000, 200, 4, 10_000
+CHILD_WORK, PAIR_WORK = 100_000, 5
 
 
 class Classification:
     """Looks for a code with the question's even parameters. It resumes after a turn ends."""
 
     def __init__(self, question: NoCode) -> None:
-        self.length, dimension, self.distance = question.even
-        self.redundancy = self.length - dimension
-        if self.distance < 4 or self.redundancy < 1:
-            raise GaveUp("a classification needs checks, and a distance of 3 or more")
-        within("checks in a classification", self.redundancy, MAX_REDUNDANCY)
-        within("columns in a classification", self.length, MAX_LENGTH)
+        try:
+            self.shape = Shape(question)
+        except InputError as error:
+            raise GaveUp(str(error)) from None
+        self.redundancy = self.shape.redundancy
         self.steps: list[Proof] = []
         self.maps = 0
         # The columns of the code, if there is one.
@@ -45,7 +41,7 @@ class Classification:
         # For each form, the number of its closed case and the places of that case's units.
         self._closed: dict[bytes, tuple[int, Integers]] = {}
         self._sizes: dict[int, int] = defaultdict(int)
-        self._costs = self._close(Case.first(self.redundancy, self.distance))
+        self._costs = self._close(Case.first(self.shape))
         self._due = 0.0
 
     def run(self, work: Work) -> Proof | None:
@@ -62,44 +58,49 @@ class Classification:
         """Write the steps that close this case. Yields the work that it is about to do."""
         size = len(case.columns)
         within("steps in a classification", len(self.steps), MAX_VALUES // 6)
-        if size + 1 == self.length and len(case.live):
+        if size + 1 == self.shape.length and len(case.live):
             self.columns = np.append(case.columns, case.live[0])
             yield 0
         if self._stays_open(case):
             within("the dimension in a classification", size - self.redundancy, MAX_DIMENSION)
             self._add_symmetries(case)
             vectors = case.live[case.live == case.orbits]
+            if case.inner_needed > 0:
+                vectors = vectors[vectors < self.shape.boundary]
             labelling = LABEL_WORK + (WORD_WORK << size - self.redundancy)
-            yield CASE_WORK + (1 << self.redundancy) + len(vectors) * labelling
+            yield (CASE_WORK + VECTOR_WORK * len(case.live) + len(vectors) * labelling)
             yield from self._strike(case, vectors)
         self.steps.append({"close": True})
 
     def _stays_open(self, case: Case) -> bool:
         """Whether enough candidates are left, once those with too few partners are dropped."""
-        needed, count = self.length - len(case.columns), len(case.live)
-        if needed <= count <= THINNED:
-            case.thin(self.length, self.distance)
+        if (count := len(case.live)) <= THINNED and not case.lacks_vectors:
+            case.thin()
             if len(case.live) < count:
                 self.steps.append({"thin": True})
-        return len(case.live) >= needed
+        return not case.lacks_vectors
 
     def _strike(self, case: Case, vectors: Numbers) -> Generator[float, None, None]:
         """Strike candidates until too few are left: by a map where one is known, else by a case."""
         orders, forms = self._label(case.columns, vectors)
         keys = [form.tobytes() for form in forms]
         size, waiting = len(case.columns) + 1, np.arange(len(vectors))
+        if (pairs := len(vectors) * len(case.live)) <= MOST_PAIRS * 2**8:
+            yield PAIR_WORK * pairs
+            waiting = case.fits(vectors[:, None]).sum(axis=1).argsort(kind="stable")
         while self._stays_open(case):
             live = case.live
             waiting = waiting[case.are_live(vectors[waiting])]
             if known := [i for i in waiting.tolist() if keys[i] in self._closed]:
-                known = known[: size + len(live) - self.length]
+                known = known[: size + len(live) - self.shape.length]
                 self._like(case, vectors[known], [keys[i] for i in known], orders[known])
                 continue
             # The candidate with the fewest partners is the quickest to rule out.
             some = waiting[: max(MOST_PAIRS // len(live), 1)]
-            i = some[case.fits(vectors[some, None], self.distance).sum(axis=1).argmin()]
+            i = some[case.fits(vectors[some, None]).sum(axis=1).argmin()]
+            yield CHILD_WORK + PAIR_WORK * len(some) * len(live) + (1 << self.redundancy)
             self.steps.append({"add": int(vectors[i])})
-            yield from self._close(case.extended(vectors[i], self.distance))
+            yield from self._close(case.extended(vectors[i]))
             case.strike(vectors[i : i + 1])
             self._closed[keys[i]] = self._sizes[size], orders[i].argsort()[: self.redundancy]
             self._sizes[size] += 1
@@ -117,8 +118,10 @@ class Classification:
         """Two labellings of one code that give the same form differ by a symmetry."""
         units = np.arange(self.redundancy)
         if case.parent is None:
-            found = [np.roll(units, 1), np.append(units[1::-1], units[2:])]
-            found += [np.random.default_rng(seed).permutation(units) for seed in range(2)]
+            inner, outer = np.split(units, [self.shape.boundary.bit_length() - 1])
+            moves = [np.roll(inner, 1), np.append(inner[1::-1], inner[2:])]
+            moves += [np.random.default_rng(seed).permutation(inner) for seed in range(2)]
+            found = [np.append(move, outer) for move in moves]
         else:
             lasts = np.repeat(case.columns[-1], SYMMETRIES + 1)
             orders, forms = self._label(case.columns[:-1], lasts)
@@ -128,8 +131,13 @@ class Classification:
             case.use_symmetries(case.columns[np.array(moving)])
 
     def _label(self, columns: Numbers, lasts: Numbers) -> tuple[Integers, Integers]:
-        """A column after the units gives a word: its own place, and those of its ones."""
+        """A column after the units gives a word: its own place, and those of its ones.
+
+        The `lasts` are all inner vectors, or all outer ones.
+        """
         size = len(columns)
         basis = (columns | 1 << np.arange(size))[self.redundancy :]
+        outer = np.flatnonzero(np.append(columns, lasts[:1]) >= self.shape.boundary)
+        marks = int((1 << outer).sum())
         loops = label.sized(len(lasts) * LABEL_WORK)
-        return loops(basis, lasts.astype(np.int64) | 1 << size, size + 1, len(self.steps))
+        return loops(basis, lasts.astype(np.int64) | 1 << size, size + 1, marks, len(self.steps))

@@ -1,5 +1,7 @@
 """Show that there is no such code, by Griesmer's bound or by Delsarte's linear programme."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from anova_verify.checker.core.fields import Proof
@@ -16,6 +18,7 @@ from anova_verify.search.work import Work
 
 # Dual words heavier than this hardly strengthen the bound, and strain the floating point.
 MOST_MULTIPLIERS = 40
+MOST_DUAL_DISTANCE = 10
 LP_WORK, ENTRY_WORK = 500_000, 1_000
 
 
@@ -42,6 +45,20 @@ def by_weights(question: NoCode, work: Work) -> Proof | None:
     return _delsarte(question, residuals, duals, work)
 
 
+def by_dual_distance(
+    question: NoCode, work: Work, classify: Callable[[NoCode], Proof | None]
+) -> Proof | None:
+    """The programme shows that some dual word is light, and a classification rules out each weight.
+
+    Such a word leaves a long code with one check fewer, of which there are far fewer to extend.
+    """
+    for most in range(1, MOST_DUAL_DISTANCE + 1):
+        if proof := _delsarte(question, {}, {weight: {} for weight in range(1, most + 1)}, work):
+            lemmas = [classify(NoCode(*question.even, weight)) for weight in range(1, most + 1)]
+            return proof | {"shortened": [], "dual_distances": lemmas} if all(lemmas) else None
+    return None
+
+
 def _plainly(question: NoCode, work: Work) -> Proof | None:
     return by_griesmer(question) or _delsarte(question, {}, {}, work)
 
@@ -63,6 +80,7 @@ def _delsarte(
         "rule": "delsarte",
         "residuals": [{"weight": w, "proof": residuals[w]} for w in needed],
         "shortened": [{"weight": j, "proof": duals[j]} for j in negative],
+        "dual_distances": [],
         "multipliers": multipliers,
     }
 

@@ -14,23 +14,28 @@ MASK = 2**31 - 1
 
 
 @Kernel
-def label(basis: Integers, lasts: Integers, length: int, seed: int) -> tuple[Integers, Integers]:
-    """For the code of `basis` and each of `lasts`: an order, and its generators in that order."""
+def label(
+    basis: Integers, lasts: Integers, length: int, marks: int, seed: int
+) -> tuple[Integers, Integers]:
+    """For the code of `basis` and each of `lasts`: an order, and its form in that order.
+
+    The form is the code's reduced generators, and then the coordinates that are `marks`.
+    """
     words = np.zeros(1 << len(basis), np.int64)
     for i in range(len(basis)):
         for j in range(1 << i):
             words[(1 << i) + j] = words[j] ^ basis[i]
     orders = np.zeros((len(lasts), length), np.int64)
-    forms = np.zeros((len(lasts), len(basis) + 1), np.int64)
+    forms = np.zeros((len(lasts), len(basis) + 2), np.int64)
     light = np.zeros(2 * len(words), np.int64)
     for code in range(len(lasts)):
         count = _light_words(words, lasts[code], length, light)
-        _order(light[:count], _mixed(seed + code), orders[code])
-        for i in range(len(basis) + 1):
-            word = basis[i] if i < len(basis) else lasts[code]
+        _order(light[:count], marks, _mixed(seed + code), orders[code])
+        for i in range(len(basis) + 2):
+            word = basis[i] if i < len(basis) else lasts[code] if i == len(basis) else marks
             for place in range(length):
                 forms[code, i] |= (word >> orders[code, place] & 1) << place
-        _reduce(forms[code])
+        _reduce(forms[code, :-1])
     return orders, forms
 
 
@@ -55,9 +60,11 @@ def _light_words(words: Integers, last: int, length: int, light: Integers) -> in
 
 
 @helper
-def _order(light: Integers, random: int, order: Integers) -> None:
+def _order(light: Integers, marks: int, random: int, order: Integers) -> None:
     length = len(order)
     colours, sums = np.ones(length, np.int64), np.zeros(length, np.int64)
+    for i in range(length):
+        colours[i] += marks >> i & 1
     ties = length * length
     while ties:
         _refine(light, colours, sums)

@@ -1,6 +1,7 @@
 """Bounds from linear codes: every plan gives one, and at degree 1 every one gives a plan."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Proof
@@ -8,7 +9,7 @@ from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import MAX_LENGTH, MinQueries
 from anova_verify.search.context import Context
 from anova_verify.search.linear_codes.classification import Classification
-from anova_verify.search.linear_codes.delsarte import by_griesmer, by_weights
+from anova_verify.search.linear_codes.delsarte import by_dual_distance, by_griesmer, by_weights
 from anova_verify.search.linear_codes.invariant import InvariantCodes, quadratic_residue_checks
 from anova_verify.search.one_shot.codes import checks_of, is_code, points_of, points_of_even
 from anova_verify.search.one_shot.sets import submit_set
@@ -46,6 +47,7 @@ class CodeBounds:
 
     def _refuted(self, claim: Proof, proof: Proof | None) -> bool:
         if proof:
+            self._classifications.clear()
             self.context.submit("lower", claim | {"proof": proof}, self.context.lower + 1)
         return bool(proof)
 
@@ -61,7 +63,12 @@ class CodeBounds:
     def classify(self) -> None:
         """Raise the lower bound until its codes exist. At degree 1, such a code is a plan."""
         while any(self._refuted(claim, self._classified(code)) for code, claim in self._claims()):
-            self._classifications.clear()
+            pass
+
+    def classify_by_dual_distance(self) -> None:
+        prove = partial(by_dual_distance, work=self.context.work, classify=self._classified)
+        while any(self._refuted(claim, prove(code)) for code, claim in self._claims()):
+            pass
 
     def _classified(self, code: NoCode) -> Proof | None:
         if code not in self._classifications:

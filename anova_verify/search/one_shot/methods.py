@@ -63,10 +63,11 @@ def _for_codes(codes: CodeBounds) -> list[Method]:
     codes.griesmer()
     local_search = cache(partial(first_set, question, context))
     return [
-        Method(codes.classify, 8),
+        Method(codes.classify, 2),
         Method(codes.delsarte, 8, exact=False),
         Method(codes.quadratic_residue, 4, exact=False),
         Method(codes.quasi_cyclic, 8, exact=False),
+        Method(codes.classify_by_dual_distance, 8),
         Method(lambda: local_search().run(), 0.5, exact=False),
     ]
 
