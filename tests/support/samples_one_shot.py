@@ -2,15 +2,17 @@
 
 from functools import cache, partial
 
+from anova_verify.checker.replay.one_shot import halves
 from anova_verify.model.family import Family
 from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.linear_codes.classification import Classification
-from anova_verify.search.linear_codes.delsarte import by_weights
+from anova_verify.search.linear_codes.delsarte import by_dual_distance, by_weights
 from anova_verify.search.min_queries import min_queries
 from anova_verify.search.one_shot.code_bounds import CodeBounds
 from anova_verify.search.one_shot.columns import Relaxation
 from anova_verify.search.one_shot.formulas import counted, formula_bounds
+from anova_verify.search.one_shot.methods import auto
 from anova_verify.search.one_shot.witness import witness
 from anova_verify.search.share import share_bounds
 from anova_verify.search.solve import solve
@@ -67,6 +69,26 @@ def classified(question, work):
     return Classification(question).run(work)
 
 
+def by_dual(*parameters):
+    def prove(question, work):
+        return by_dual_distance(question, work, partial(classified, work=work))
+
+    return no_code(*parameters, by=prove)
+
+
+def with_halves():
+    """A column needs 4 ones and 2 zeros."""
+
+    def search(question, context):
+        zeros, ones = (
+            context.ask(half, auto).evidence["lower"] for half in halves(question.family)
+        )
+        proof = {"rule": "column-search", "queries": 6, "variables": [0, 1, 2, 3]}
+        context.submit("lower", proof | {"halves": {"zeros": zeros, "ones": ones}}, 7)
+
+    return solve(MinQueries(Family(4, degree=2, sparsity=2)), search, lambda evidence: None)
+
+
 def by_codes(question):
     def search(question, context):
         counted(question, context)
@@ -81,6 +103,8 @@ def answers():
     yield no_code(12, 5, 5)
     yield no_code(12, 5, 5, by=classified)
     yield no_code(9, 5, 4, by=classified)
+    yield by_dual(12, 5, 5)
+    yield with_halves()
     yield from by_rule().values()
     open_cell = min_queries(Family(3, degree=2, sparsity=1), method="sat", at_most=0)
     yield share_bounds([by_rule()["query-set"], open_cell])[1]

@@ -1,5 +1,6 @@
 """Bounds from linear codes: every plan gives one, and at degree 1 every one gives a plan."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +14,8 @@ from anova_verify.search.linear_codes.delsarte import by_dual_distance, by_gries
 from anova_verify.search.linear_codes.invariant import InvariantCodes, quadratic_residue_checks
 from anova_verify.search.one_shot.codes import checks_of, is_code, points_of, points_of_even
 from anova_verify.search.one_shot.sets import submit_set
+
+Prover = Callable[[NoCode], Proof | None]
 
 MAX_RESIDUE_CHECKS = 63
 
@@ -31,10 +34,10 @@ class CodeBounds:
         length = family.monomial_count
         return NoCode(length, length - rows, difference_terms(family) + 1)
 
-    def _claims(self) -> list[tuple[NoCode, Proof]]:
-        """The codes that a plan as small as the lower bound gives, each with its rule."""
+    def _claims(self, size: int) -> list[tuple[NoCode, Proof]]:
+        """The codes that a plan of this size gives, each with its rule."""
         family, errors = self.question.family, self.question.errors
-        size, length, claims = int(self.context.lower), family.monomial_count, []
+        length, claims = family.monomial_count, []
         if not family.max_terms or size > MAX_LENGTH:
             return []
         if 0 <= (rows := size - 2 * errors) < length < MAX_LENGTH:
@@ -45,30 +48,34 @@ class CodeBounds:
             claims.append((code, {"rule": "answer-code", "queries": size}))
         return claims
 
-    def _refuted(self, claim: Proof, proof: Proof | None) -> bool:
-        if proof:
+    def _first_refuted(self, size: int, prove: Prover) -> Proof | None:
+        for code, claim in self._claims(size):
+            if proof := prove(code):
+                return claim | {"proof": proof}
+        return None
+
+    def _raise_by(self, prove: Prover) -> None:
+        while proof := self._first_refuted(int(self.context.lower), prove):
             self._classifications.clear()
-            self.context.submit("lower", claim | {"proof": proof}, self.context.lower + 1)
-        return bool(proof)
+            self.context.submit("lower", proof, self.context.lower + 1)
 
     def griesmer(self) -> None:
-        while any(self._refuted(claim, by_griesmer(code)) for code, claim in self._claims()):
-            pass
+        """This may gain thousands, so only the last of its bounds is submitted."""
+        size, best = int(self.context.lower), None
+        while proof := self._first_refuted(size, by_griesmer):
+            size, best = size + 1, proof
+        if best:
+            self.context.submit("lower", best, size)
 
     def delsarte(self) -> None:
-        work = self.context.work
-        while any(self._refuted(claim, by_weights(code, work)) for code, claim in self._claims()):
-            pass
+        self._raise_by(partial(by_weights, work=self.context.work))
 
     def classify(self) -> None:
         """Raise the lower bound until its codes exist. At degree 1, such a code is a plan."""
-        while any(self._refuted(claim, self._classified(code)) for code, claim in self._claims()):
-            pass
+        self._raise_by(self._classified)
 
     def classify_by_dual_distance(self) -> None:
-        prove = partial(by_dual_distance, work=self.context.work, classify=self._classified)
-        while any(self._refuted(claim, prove(code)) for code, claim in self._claims()):
-            pass
+        self._raise_by(partial(by_dual_distance, work=self.context.work, classify=self._classified))
 
     def _classified(self, code: NoCode) -> Proof | None:
         if code not in self._classifications:
