@@ -44,3 +44,4 @@ from anova_verify.search.null_weight.public import css_distance as css_distance
 from anova_verify.search.null_weight.public import null_weight as null_weight
 from anova_verify.search.odd_cover import odd_cover as odd_cover
 from anova_verify.search.odd_cover import worst_odd_cover as worst_odd_cover
+from anova_verify.search.share import share_bounds as share_bounds

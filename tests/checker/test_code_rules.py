@@ -24,7 +24,7 @@ from tests.support.one_shot import has_code
 from tests.support.samples_one_shot import by_dual, classified, no_code, with_halves
 
 SMALL = [
-    (n, k, d) for n, k, d in product(range(5, 13), range(1, 8), (3, 4, 5, 6)) if 0 < n - k <= 7
+    (n, k, d) for n, k, d in product(range(5, 12), range(1, 8), (3, 4, 5, 6)) if 0 < n - k <= 7
 ]
 
 

@@ -21,7 +21,7 @@ SYMMETRIES = 4
 # The most candidates to thin out, and the most pairs to count in choosing the next column.
 THINNED, MOST_PAIRS = 300, 2**16
 # The work of a case and each live vector, and of each word of a labelled code and the rest of it.
-CASE_WORK, VECTOR_WORK, WORD_WORK, LABEL_WORK = 300_000, 200, 4, 10_000
+CASE_WORK, VECTOR_WORK, WORD_WORK, LABEL_WORK = 300_000, 60, 4, 10_000
 CHILD_WORK, PAIR_WORK = 100_000, 5
 
 
@@ -35,7 +35,7 @@ class Classification:
             raise GaveUp(str(error)) from None
         self.redundancy = self.shape.redundancy
         self.steps: list[Proof] = []
-        self.maps = 0
+        self.maps = self._labelled = 0
         # The columns of the code, if there is one.
         self.columns: Numbers | None = None
         # For each form, the number of its closed case and the places of that case's units.
@@ -139,5 +139,6 @@ class Classification:
         basis = (columns | 1 << np.arange(size))[self.redundancy :]
         outer = np.flatnonzero(np.append(columns, lasts[:1]) >= self.shape.boundary)
         marks = int((1 << outer).sum())
-        loops = label.sized(len(lasts) * LABEL_WORK)
+        self._labelled += len(lasts)
+        loops = label.sized(self._labelled * LABEL_WORK / 2)
         return loops(basis, lasts.astype(np.int64) | 1 << size, size + 1, marks, len(self.steps))

@@ -38,14 +38,17 @@ class CodeBounds:
         """The codes that a plan of this size gives, each with its rule."""
         family, errors = self.question.family, self.question.errors
         length, claims = family.monomial_count, []
-        if not family.max_terms or size > MAX_LENGTH:
+        if (
+            not family.max_terms
+            or max(size, 2 * errors + 1, difference_terms(family) + 1) > MAX_LENGTH
+        ):
             return []
-        if 0 <= (rows := size - 2 * errors) < length < MAX_LENGTH:
-            proof = {"rule": "null-code", "length": length, "queries": rows}
-            claims.append((self._null_code(rows), proof))
         if errors:
             code = NoCode(size, difference_terms(family), 2 * errors + 1)
             claims.append((code, {"rule": "answer-code", "queries": size}))
+        if 0 <= (rows := size - 2 * errors) < length < MAX_LENGTH:
+            proof = {"rule": "null-code", "length": length, "queries": rows}
+            claims.append((self._null_code(rows), proof))
         return claims
 
     def _first_refuted(self, size: int, prove: Prover) -> Proof | None:
