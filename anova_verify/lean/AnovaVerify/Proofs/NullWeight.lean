@@ -2,6 +2,7 @@ import AnovaVerify.Rules.NullWeight
 import AnovaVerify.Proofs.Codes.Clusters
 import AnovaVerify.Proofs.Codes.Derived
 import AnovaVerify.Proofs.Codes.InformationSets
+import AnovaVerify.Proofs.Codes.Lrat
 import AnovaVerify.Proofs.Codes.Witness
 namespace AnovaVerify.NullWeight
 open Codes
@@ -13,6 +14,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons informationSets_sound <|
   Table.cons columnSums_sound <|
   Table.cons clusters_sound <|
+  Table.cons lrat_sound <|
   Table.cons (cosetColumn_sound sound) <|
   Table.cons (extended_sound sound) <|
   Table.cons (relaxation_sound sound) <|

@@ -2,6 +2,7 @@ import AnovaVerify.Rules.Codes.Clusters
 import AnovaVerify.Rules.Codes.ColumnSums
 import AnovaVerify.Rules.Codes.Derived
 import AnovaVerify.Rules.Codes.InformationSets
+import AnovaVerify.Rules.Codes.Lrat
 import AnovaVerify.Rules.Codes.Witness
 namespace AnovaVerify.NullWeight
 open Codes
@@ -12,6 +13,7 @@ def lowerRules (sub : Checker) (c : Code) : Table Bound := [
   ("information-sets", informationSets c),
   ("column-sums", columnSums c),
   ("clusters", clusters c),
+  ("null-weight-lrat", lrat c),
   ("coset-column", cosetColumn sub c),
   ("extended", extended sub c),
   ("relaxation", relaxation sub c)]
