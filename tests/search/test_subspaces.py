@@ -116,6 +116,11 @@ def test_a_symmetry_of_the_checks_alone_is_not_used():
     assert found and all(map(space.is_automorphism, found))
 
 
+def test_equal_columns_add_no_generators():
+    doubled = Sparse.from_bits(np.repeat(codes.tanner(), 2, axis=1))
+    assert 0 < len(row_symmetries([doubled])) < 10
+
+
 def test_the_sides_may_differ():
     hx, hz = np.zeros((0, 5), np.uint8), np.eye(4, 5) + np.eye(4, 5, 1)
     assert (css_distance(hx, hz).lower, css_distance(hx, hz).side) == (1, "Z")

@@ -21,6 +21,7 @@ from anova_verify.search.null_weight.space import NO_EFFORT, SHIFTS, Space
 CHEAP = 4_000_000
 SPARSE_ROW = 32
 REWORKED = 3
+SAMPLE = 512
 # The checker's costs: a step of information sets, a sum of columns, and a try in a cluster,
 # which costs more for each neighbour of a column.
 STEP, SUM, TRY, NEIGHBOUR = 12, 6, 12, 0.8
@@ -47,6 +48,7 @@ class Planner:
         self._reworked: dict[tuple[int, int], list[Code]] = {}
         # The tries of a cluster search, by the number of orbits and the weight.
         self._tries: dict[tuple[int, int], int] = {}
+        self._agreements: dict[tuple[int, int, int], float] = {}
         # The effort that has gone into symmetry, and what it has found.
         self._effort = NO_EFFORT
         self._automorphisms: list[Indices] = []
@@ -116,6 +118,30 @@ class Planner:
         rows, length = self._space.matrix.shape
         return len(self._space.matrix.items) <= rows * max(SPARSE_ROW, length // 16)
 
+    def _agreement(self, size: int, windows: int, width: int) -> float:
+        """On how many windows a sum of sparse rows is zero, on average, from a sample.
+
+        Dense rows get 0, since the checker's count of steps allows for them.
+        """
+        if not width or not self._sparse_parity:
+            return 0
+        if (key := (size, windows, width)) not in self._agreements:
+            parity, random = self._space.code.parity, np.random.default_rng(0)
+            rows = parity[random.integers(len(parity), size=(size, SAMPLE)), : windows * width]
+            keys = rows.reshape(size, SAMPLE, windows, width) @ 2 ** np.arange(width)
+            heads, tails = (np.bitwise_xor.reduce(half).T for half in np.split(keys, [size // 2]))
+            equal = sum(
+                (tail.searchsorted(head, "right") - tail.searchsorted(head)).sum()
+                for head, tail in zip(heads, np.sort(tails), strict=True)
+            )
+            self._agreements[key] = equal / SAMPLE**2
+        return self._agreements[key]
+
+    @cached_property
+    def _sparse_parity(self) -> bool:
+        parity = self._space.code.parity
+        return 4 * int(np.count_nonzero(parity)) < parity.size
+
     def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
         space = self._space
         try:
@@ -141,7 +167,7 @@ class Planner:
         choices = max(1.0, len(matrix.items) / max(1, len(matrix)) - 1)
         each = TRY + NEIGHBOUR * float((matrix.weights**2).sum()) / space.length
         weight, growth = 2 - heaviest % 2, choices**1.5
-        tries = max(1, len(np.unique(starts))) * choices
+        tries = max(1, len(np.unique(starts))) * choices ** (weight - 1)
         while weight + 2 < heaviest:
             if (count, weight + 2) not in self._tries:
                 # The last trial would cost too large a part of the proof itself.
@@ -152,8 +178,7 @@ class Planner:
                 trial = clusters.scan(local_session(), space, orbits, weight + 2, tally)
                 self._tries[count, weight + 2] = trial
             weight, earlier, tries = weight + 2, tries, max(1, self._tries[count, weight + 2])
-            if weight > 4:
-                growth = max(choices**0.5, tries / earlier)
+            growth = max(choices**0.5 if weight > 4 else choices, tries / earlier)
         return each * tries * growth ** ((heaviest - weight) // 2), {}
 
     def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
@@ -172,7 +197,8 @@ class Planner:
             size = len(totals)
             split = information_sets.split_of(k, space.redundancy, size, heaviest - size)
             calls = 80_000 + 20_000 * split.windows + 4_000 * k * max(0, split.tail - 1)
-            totals.append(totals[-1] + calls + STEP * split.steps)
+            lopsided = comb(k, size) * self._agreement(size, split.windows, split.width)
+            totals.append(totals[-1] + calls + STEP * split.steps + lopsided)
 
         def depths(count: int, load: int) -> list[int]:
             depth, deeper = divmod(max(0, load + 1 - count), count)

@@ -18,7 +18,7 @@ from anova_verify.runtime.run import tick
 from anova_verify.search.null_weight.symmetry import completed, row_symmetries, shifts
 
 MAX_SHIFTED = 2**16
-MOST_AUTOMORPHISMS = 32
+MOST_GUESSES = 64
 # How hard to look for symmetry: among shifts, in the Tanner graph, and in that of completed rows.
 NO_EFFORT, SHIFTS, GRAPH, COMPLETED = range(4)
 # The turn that repays each effort: a fixed time, as for loading igraph, and so many eliminations.
@@ -101,8 +101,8 @@ class Space(Problem):
         found, orbits = list(known), orbits_of(known, self.length)
         for matrices in self._coloured_rows(effort) if orbits.any() else ():
             all_kept = True
-            for permutation in row_symmetries(matrices):
-                if len(found) == MOST_AUTOMORPHISMS or (orbits[permutation] == orbits).all():
+            for permutation in row_symmetries(matrices)[-MOST_GUESSES:]:
+                if (orbits[permutation] == orbits).all():
                     continue
                 if self.is_automorphism(permutation):
                     found.append(permutation)

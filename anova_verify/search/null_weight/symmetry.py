@@ -1,5 +1,6 @@
 """Guess permutations of the columns that may keep a code. The caller tests each guess."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -32,7 +33,9 @@ def exchange(first: Sparse, second: Sparse) -> Indices | None:
     if (graph := _tanner_graph([first, second])) is None:
         return None
     edges, colours = graph
-    image = graphs.recolouring(edges, colours, [(0, 2, 1)[colour] for colour in colours])
+    image = graphs.recolouring(
+        edges, colours, [{0: 1, 1: 0}.get(colour, colour) for colour in colours]
+    )
     return None if image is None else np.array(image[: first.width])
 
 
@@ -56,16 +59,22 @@ def completed(matrix: Sparse) -> Sparse:
 
 
 def _tanner_graph(matrices: Sequence[Sparse]) -> tuple[Indices, list[int]] | None:
-    """Its edges and colours: the columns first, then the distinct rows of each matrix."""
+    """Its edges and colours: the columns first, then the distinct rows of each matrix.
+
+    Rows have their matrix's number. Equal columns get different colours, since a generator for each
+    way to exchange them would cost much and save little.
+    """
     length = matrices[0].width
     if length > MAX_COLUMNS or sum(len(matrix.items) for matrix in matrices) > MAX_ONES:
         return None
-    rows, colours = [], [0] * length
-    for colour, matrix in enumerate(matrices, 1):
-        distinct = sorted(set(matrix.lists()) - {()})
-        rows += distinct
-        colours += [colour] * len(distinct)
-    joined = Sparse.from_rows(rows, length)
+    distinct = [sorted(set(matrix.lists()) - {()}) for matrix in matrices]
+    joined = Sparse.from_rows([row for rows in distinct for row in rows], length)
+    copies: Counter[tuple[int, ...]] = Counter()
+    colours = []
+    for column in joined.transposed.lists():
+        colours.append(len(matrices) + copies[column])
+        copies[column] += 1
+    colours += [number for number, rows in enumerate(distinct) for _ in rows]
     return np.column_stack([joined.items, length + joined.owners]), colours
 
 
