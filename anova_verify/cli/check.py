@@ -2,66 +2,94 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from anova_verify.cli.common import FAILED, Jobs, Json, TimeLimit, say
+from anova_verify.cli.common import FAILED, UNKNOWN, Jobs, Json, TimeLimit, say
 
 if TYPE_CHECKING:
     from anova_verify.model.answer import Statement
 
 STATED = ("status", "lower", "upper", "digest", "basis")
+# A verdict, with the statement that was verified or else the reason.
+Outcome = tuple[str, "Statement | str"]
 
 
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
+    lean: Annotated[
+        bool, typer.Option("--lean", help="Let the second checker, proved sound in Lean, decide.")
+    ] = False,
     time_limit: TimeLimit = None,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Verify certificates, without a solver."""
-    from anova_verify.checker.verify import check_text, find, read_text
-    from anova_verify.model.errors import OutOfTime, Rejected
-    from anova_verify.runtime.jobs import local_session
-    from anova_verify.runtime.run import applied, tick
+    from anova_verify.checker.verify import find
+    from anova_verify.model.errors import OutOfTime
+    from anova_verify.runtime.run import applied
 
-    counts: Counter[str] = Counter()
+    verdicts: Counter[str] = Counter()
+    statuses: Counter[str] = Counter()
     with applied(time_limit=time_limit, jobs=jobs):
-        for path in (files := find(paths)):
-            try:
-                tick(path.name)
-                statement = check_text(read_text(path), local_session())
-            except OutOfTime as limit:
-                raise OutOfTime(f"{limit}; {path} and any after it are not checked") from None
-            except Rejected as rejection:
-                counts["rejected"] += 1
-                say(_rejected(path, str(rejection), as_json))
-            else:
-                counts[statement.status] += 1
-                say(_verified(path, statement, as_json))
+        files = find(paths)
+        outcomes = _by_lean(files) if lean else _by_python(files)
+        try:
+            for path, (verdict, found) in zip(files, outcomes, strict=True):
+                verdicts[verdict] += 1
+                if not isinstance(found, str):
+                    statuses[found.status] += 1
+                say((_json if as_json else _text)(path, verdict, found, lean))
+        except OutOfTime as limit:
+            path = files[verdicts.total()]
+            raise OutOfTime(f"{limit}; {path} and any after it are not checked") from None
     if len(files) > 1 and not as_json:
-        if counts["unknown"] or counts["refuted"]:
-            say(f"only an interval: {counts['unknown']}; a false sentence: {counts['refuted']}")
-        say(f"{len(files) - counts['rejected']} verified, {counts['rejected']} rejected")
-    if counts["rejected"]:
-        raise typer.Exit(FAILED)
+        if statuses["unknown"] or statuses["refuted"]:
+            say(f"only an interval: {statuses['unknown']}; a false sentence: {statuses['refuted']}")
+        lacking = f", {verdicts['unsupported']} unsupported" if verdicts["unsupported"] else ""
+        say(f"{verdicts['verified']} verified, {verdicts['rejected']} rejected{lacking}")
+    if verdicts["rejected"] or verdicts["unsupported"]:
+        raise typer.Exit(FAILED if verdicts["rejected"] else UNKNOWN)
 
 
-def _verified(path: Path, statement: "Statement", as_json: bool) -> str:
+def _by_python(files: list[Path]) -> Iterator[Outcome]:
+    from anova_verify.checker.verify import check_text, read_text
+    from anova_verify.model.errors import Rejected
+    from anova_verify.runtime.jobs import local_session
+    from anova_verify.runtime.run import tick
+
+    for path in files:
+        tick(path.name)
+        try:
+            yield "verified", check_text(read_text(path), local_session())
+        except Rejected as rejection:
+            yield "rejected", str(rejection)
+
+
+def _by_lean(files: list[Path]) -> Iterator[Outcome]:
+    from anova_verify.lean.verdicts import verdicts
+
+    for verdict in verdicts(files):
+        yield verdict.word, verdict.reason if verdict.statement is None else verdict.statement
+
+
+def _json(path: Path, verdict: str, found: "Statement | str", lean: bool) -> str:
+    row: dict[str, Any] = {"path": str(path), "verdict": verdict}
+    if isinstance(found, str):
+        row |= {"statement": None, "rules": []} | dict.fromkeys(STATED) | {"reason": found}
+    else:
+        row |= {"statement": str(found), "rules": found.rules}
+        row |= {key: getattr(found, key) for key in STATED}
+    return json.dumps(row | {"checker": "lean"} if lean else row)
+
+
+def _text(path: Path, verdict: str, found: "Statement | str", lean: bool) -> str:
     from anova_verify.checker.wording import outcome_words
 
-    if as_json:
-        row: dict[str, Any] = {"path": str(path), "verdict": "verified"}
-        row |= {"statement": str(statement), "rules": statement.rules}
-        return json.dumps(row | {key: getattr(statement, key) for key in STATED})
-    rules = ", ".join(statement.rules)
-    return f"verified {path}\n  {outcome_words(statement)}\n  {statement} Rules: {rules}."
-
-
-def _rejected(path: Path, reason: str, as_json: bool) -> str:
-    if as_json:
-        row = {"path": str(path), "verdict": "rejected", "statement": None, "rules": ()}
-        return json.dumps(row | dict.fromkeys(STATED) | {"reason": reason})
-    return f"rejected {path}\n  {reason}"
+    if isinstance(found, str):
+        return f"{verdict} {path}\n  {found}"
+    outcome = outcome_words(found) + " Checked in Lean." * lean
+    return f"{verdict} {path}\n  {outcome}\n  {found} Rules: {', '.join(found.rules)}."

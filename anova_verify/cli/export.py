@@ -6,25 +6,34 @@ from typing import Annotated
 
 import typer
 
-from anova_verify.cli.common import Json, say
+from anova_verify.cli.common import UNKNOWN, Json, say
 
 
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
+    lean: Annotated[
+        bool, typer.Option("--lean", help="Make it a Lake project, with a theorem for each.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """One folder for a referee: DIMACS and LRAT, DOT for a tree, LaTeX, and an index."""
     from anova_verify.checker.verify import find
     from anova_verify.formats.export import export, write_index
-    from anova_verify.runtime.run import applied
+    from anova_verify.runtime.run import applied, warn
 
     found = find(paths)
     # An export inside a folder that is exported again is not itself exported.
     copies = (out / "certificates").resolve()
     originals = [path for path in found if path.parent.resolve() != copies] or found
+    complete = True
     with applied():
-        for path, files in export(originals, out):
-            names = [str(file) for file in files]
-            say(json.dumps({"path": str(path), "files": names}) if as_json else "\n".join(names))
+        for done in export(originals, out, lean):
+            row = {"path": str(done.path), "files": [str(file) for file in done.files]}
+            say(json.dumps(row) if as_json else "\n".join(row["files"]))
+            if done.lacking:
+                complete = False
+                warn(f"{done.path} has no theorem: {done.lacking}")
     typer.echo(f"{write_index(out)} says what each certificate proves", err=True)
+    if not complete:
+        raise typer.Exit(UNKNOWN)

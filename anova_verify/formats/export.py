@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 from anova_verify.checker.core.cnf import Formula
@@ -10,8 +11,9 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session, Shown
 from anova_verify.checker.verify import check_text, read_text
 from anova_verify.checker.wording import basis_words, outcome_words
-from anova_verify.formats import output
+from anova_verify.formats import lean_project, output
 from anova_verify.formats.dimacs import Refutation
+from anova_verify.lean.verdicts import Verdict, verdicts
 from anova_verify.model.answer import Certificate, Side, Statement
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.questions import Question
@@ -28,6 +30,11 @@ where it evaluates a formula that its manual proves, and `replay` where it runs 
 Each `.cnf` file is a formula that its `.lrat` file refutes, for a checker such as cake_lpr or
 Lean's. That confirms the refutation. It confirms neither that the formula matches its sub-question,
 nor the side's other rules.
+"""
+LEAN_INTRODUCTION = """\
+`lake build` in this folder checks each theorem in `Statements/`, with Lean alone. What they state is
+defined in `AnovaVerify/Spec.lean`. Each rests on Lean's three standard axioms, and on one run of the
+compiled checker, for which `native_decide` adds an axiom.
 """
 
 
@@ -62,30 +69,45 @@ class _Collecting(Session):
         self.refutations.append(Refuted(self._open[0][1], purpose, Refutation(formula, refutation)))
 
 
-def export(paths: Sequence[Path], out: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """Check each certificate, then write its files into `out`. Yields it with those files."""
+@dataclass(frozen=True)
+class Exported:
+    """A certificate and its files. `lacking` says why it has no theorem, if one was wanted."""
+
+    path: Path
+    files: list[Path]
+    lacking: str | None
+
+
+def export(paths: Sequence[Path], out: Path, lean: bool = False) -> Iterator[Exported]:
+    """Check each certificate, then write its files into `out`; with `lean`, a theorem too."""
     taken: dict[str, int] = {}
-    for path in paths:
-        # The name goes into Markdown, so it keeps plain characters alone.
-        stem = re.sub(r"[^\w.+-]", "_", path.stem)
+    by_lean = verdicts(paths, terms=True) if lean else repeat(None)
+    for path, verdict in zip(paths, by_lean, strict=False):
+        # The name goes into Markdown or Lean, so it keeps plain characters alone.
+        stem = lean_project.identifier(path.stem) if lean else re.sub(r"[^\w.+-]", "_", path.stem)
         while (count := taken.get(stem.casefold(), 0)) > 0:
             taken[stem.casefold()], stem = count + 1, f"{stem}_{count + 1}"
         taken[stem.casefold()] = 1
         try:
-            files = dict(_files(read_text(path), stem))
+            files = dict(_files(read_text(path), stem, verdict))
         except Rejected as rejection:
             raise Rejected(f"{path}: {rejection}") from None
         written = [output.write(out / name, text) for name, text in files.items()]
-        yield path, [file for file in written if file.parent == out]
+        shown = [file for file in written if file.parent != out / "certificates"]
+        yield Exported(path, shown, verdict.reason or None if verdict else None)
+    if lean:
+        lean_project.write_checker(out)
 
 
 def write_index(out: Path) -> Path:
     """The page that says what each certificate in `out` proves, earlier exports included."""
     sections = [path.read_text("utf-8") for path in sorted(out.glob("certificates/*.md"))]
+    if any(out.glob("Statements/*.lean")):
+        sections.insert(0, LEAN_INTRODUCTION)
     return output.write(output.free_name(out / "README.md"), "\n".join([INTRODUCTION, *sections]))
 
 
-def _files(text: str, stem: str) -> Iterator[tuple[str, str]]:
+def _files(text: str, stem: str, by_lean: Verdict | None) -> Iterator[tuple[str, str]]:
     session = _Collecting()
     statement = check_text(text, session)
     yield f"{stem}.tex", latex(statement)
@@ -110,6 +132,13 @@ def _files(text: str, stem: str) -> Iterator[tuple[str, str]]:
     for side, outside in formulas.items():
         lines.append(f"- `{side}` rests on the rules {', '.join(session.rules[side])}.")
         lines += (f"  {line}" for line in outside or ["It has nothing for an outside checker."])
+    if by_lean and by_lean.word == "rejected":
+        raise Rejected(f"the Lean checker says: {by_lean.reason}")
+    if by_lean and by_lean.word == "verified":
+        yield f"Statements/{stem}.lean", lean_project.theorem(stem, by_lean)
+        lines.append(f"- In Lean it is the theorem `Statements.{stem}`.")
+    elif by_lean:
+        lines.append(f"- It has no theorem in Lean: {by_lean.reason}.")
     yield f"certificates/{stem}.json", text
     yield f"certificates/{stem}.md", "\n".join(lines) + "\n"
 

@@ -19,4 +19,11 @@ theorem proves_sound (certificate : String) {statement : Statement}
   · obtain ⟨_, -, checked⟩ := bind_ok.1 checked
     exact (Json.get_ok checked).elim fun _ => checkEvidence_sound
 
+-- The build fails unless they rest on Lean's three standard axioms alone.
+/-- info: 'AnovaVerify.sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms sound
+
+/-- info: 'AnovaVerify.proves_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms proves_sound
+
 end AnovaVerify

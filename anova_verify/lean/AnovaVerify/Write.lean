@@ -7,7 +7,7 @@ def text (value : String) : String :=
     if c == '"' || c == '\\' || c < ' ' then
       "\\u" ++ String.ofList (Nat.toDigits 16 (0x10000 + c.toNat)).tail
     else c.toString
-  "\"" ++ String.join (value.toList.map escape) ++ "\""
+  value.foldl (· ++ escape ·) "\"" ++ "\""
 
 def list (item : α → String) (items : List α) : String := s!"[{",".intercalate (items.map item)}]"
 
@@ -71,8 +71,12 @@ def statement : Statement → List (String × String)
   | .proved q => [("question", decision q), ("status", text "proved")]
   | .refuted q => [("question", decision q), ("status", text "refuted")]
 
-def verdict : Result Statement → String
-  | .ok found => object (("verdict", text "verified") :: statement found)
+deriving instance Repr for Family, Parity, Constraints, Words, Code, Optimum, Decision, Statement
+
+/-- With `terms`, a statement is also given in Lean's own syntax. -/
+def verdict (terms : Bool) : Result Statement → String
+  | .ok found => object <| ("verdict", text "verified") :: statement found ++
+      if terms then [("term", text (reprStr found))] else []
   | .error (.rejected reason) => object [("verdict", text "rejected"), ("reason", text reason)]
   | .error (.lacks what name) =>
     object [("verdict", text "unsupported"), ("lacks", text what), ("name", text name)]

@@ -61,8 +61,8 @@ def weight (n x : Nat) : Nat :=
   if n < 64 then (popcount onesTable (x % 2 ^ n).toUInt64).toNat
   else (popcount onesTable x.toUInt64).toNat + weight (n - 64) (x >>> 64)
 
-/-- `jobs.all test`, on all cores. -/
+/-- `jobs.all test`, on all cores. The jobs go before any files that are waiting. -/
 def allAtOnce (jobs : List α) (test : α → Bool) : Bool :=
-  (jobs.map fun job => Task.spawn fun _ => test job).all (·.get)
+  (jobs.map fun job => Task.spawn (fun _ => test job) .max).all (·.get)
 
 end AnovaVerify.Codes

@@ -1,0 +1,103 @@
+"""Build the Lean checker, with its proofs, in the user's cache."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from anova_verify.lean.process import output_lines
+from anova_verify.model.errors import InputError
+from anova_verify.runtime.run import tick, warn
+
+HOME = Path(__file__).parent
+VERSION = (HOME / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+INSTALL = (
+    f"Install Lean {VERSION} with `conda install -c conda-forge lean4={VERSION}`, or install elan, "
+    "which fetches that version by itself"
+)
+
+
+def sources() -> dict[str, str]:
+    """The text of each file of the project, by its path there."""
+    paths = [HOME / "lakefile.toml", HOME / "lean-toolchain", *HOME.glob("*.lean")]
+    paths += (HOME / "AnovaVerify").rglob("*.lean")
+    return {path.relative_to(HOME).as_posix(): path.read_text("utf-8") for path in sorted(paths)}
+
+
+def program() -> Path:
+    """The checker for these very sources. It is kept only if all the proofs went through."""
+    digest = hashlib.sha256(repr((_lake(), sources())).encode()).hexdigest()
+    kept = _cache() / f"checker-{digest[:16]}"
+    if not kept.exists():
+        warn(f"building the Lean checker in {_cache()}; this is done once, and takes some minutes")
+        with built_project() as project:
+            Path(shutil.copy(project / ".lake/build/bin/checker", project)).replace(kept)
+    return kept
+
+
+@contextmanager
+def built_project() -> Iterator[Path]:
+    """The project's folder, up to date and locked. Lake builds only what has changed there."""
+    lake, project = _lake(), _cache() / "project"
+    try:
+        project.mkdir(parents=True, exist_ok=True)
+        with _locked(project / "lock"):
+            _copy_sources(project)
+            _build(lake, project)
+            yield project
+    except OSError as error:
+        raise InputError(
+            f"cannot build the Lean checker in {project} ({error}); XDG_CACHE_HOME sets the place"
+        ) from None
+
+
+def _lake() -> str:
+    if lake := shutil.which("lake"):
+        return lake
+    raise InputError(f"--lean needs Lean, but its `lake` is not on the PATH. {INSTALL}.")
+
+
+def _cache() -> Path:
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return home.absolute() / "anova-verify" / "lean"
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = FileLock(path)
+    while True:
+        with suppress(Timeout):
+            lock.acquire(timeout=0.1)
+            break
+        tick("waiting for another build of the Lean checker")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _copy_sources(project: Path) -> None:
+    shutil.rmtree(project / "AnovaVerify", ignore_errors=True)
+    for name, text in sources().items():
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text(text, "utf-8")
+
+
+def _build(lake: str, project: Path) -> None:
+    log = []
+    try:
+        for line in output_lines([lake, "build"], folder=project):
+            log.append(line)
+            if step := re.search(r"\[(\d+)/(\d+)\]", line):
+                tick(f"building the Lean checker: step {step[1]} of {step[2]}")
+    except subprocess.CalledProcessError:
+        errors = "\n".join([line for line in log if line.startswith("error")][:5] or log[-5:])
+        raise InputError(
+            f"{lake} could not build the Lean checker. {INSTALL}. It said:\n{errors}"
+        ) from None
