@@ -1,3 +1,4 @@
+import AnovaVerify.Proofs.Adaptive.Adversary
 import AnovaVerify.Proofs.Adaptive.DecisionTree
 import AnovaVerify.Proofs.Adaptive.Flats
 import AnovaVerify.Proofs.Adaptive.MustAsk
@@ -17,6 +18,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons OneShot.rareTerm_adaptive <|
   Table.cons mustAsk_sound <|
   Table.cons mustAskBall_sound <|
+  Table.cons adversary_sound <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.Adaptive.Adversary
 import AnovaVerify.Rules.Adaptive.DecisionTree
 import AnovaVerify.Rules.Adaptive.Flats
 import AnovaVerify.Rules.Adaptive.MustAsk
@@ -15,7 +16,8 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
   ("indistinguishable", OneShot.indistinguishable sub F allowed 0),
   ("rare-term", OneShot.rareTerm F 0),
   ("must-ask", mustAsk F),
-  ("must-ask-ball", mustAskBall F)]
+  ("must-ask-ball", mustAskBall F),
+  ("adversary", adversary F allowed)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
     Table Nat := [
