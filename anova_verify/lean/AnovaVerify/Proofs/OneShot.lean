@@ -1,4 +1,6 @@
 import AnovaVerify.Proofs.OneShot.Ball
+import AnovaVerify.Proofs.OneShot.CodeSearch
+import AnovaVerify.Proofs.OneShot.ColumnSearch
 import AnovaVerify.Proofs.OneShot.Counting
 import AnovaVerify.Proofs.OneShot.DualWeights
 import AnovaVerify.Proofs.OneShot.ForcedBall
@@ -23,6 +25,8 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons forcedPoints_sound <|
   Table.cons dualWeights_sound <|
   Table.cons queryMatrix_sound <|
+  Table.cons columnSearch_sound <|
+  Table.cons codeSearch_sound <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

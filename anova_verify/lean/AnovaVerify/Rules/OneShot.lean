@@ -1,4 +1,6 @@
 import AnovaVerify.Rules.OneShot.Ball
+import AnovaVerify.Rules.OneShot.CodeSearch
+import AnovaVerify.Rules.OneShot.ColumnSearch
 import AnovaVerify.Rules.OneShot.Counting
 import AnovaVerify.Rules.OneShot.DualWeights
 import AnovaVerify.Rules.OneShot.ForcedBall
@@ -21,7 +23,9 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("forced-ball", forcedBall F),
   ("forced-points", forcedPoints F allowed errors),
   ("dual-weights", dualWeights F allowed errors),
-  ("query-matrix", queryMatrix F allowed errors)]
+  ("query-matrix", queryMatrix F allowed errors),
+  ("column-search", columnSearch F allowed errors),
+  ("code-search", codeSearch F errors)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
     Table Nat := [

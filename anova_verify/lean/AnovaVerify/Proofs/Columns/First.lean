@@ -74,7 +74,8 @@ theorem Symmetric.Solution.move (solution : S.Solution columns) {move : Move} {b
 
 theorem Symmetric.key_injective {u v : Nat} (hu : u < 2 ^ S.n) (hv : v < 2 ^ S.n)
     (eq : S.key u = S.key v) : u = v := by
-  simpa [key, Nat.mod_eq_of_lt, hu, hv] using congrArg (· % 2 ^ S.n) eq
+  have low := congrArg (· % 2 ^ S.n) eq
+  simpa only [key, Nat.mul_add_mod_self_right, Nat.mod_eq_of_lt hu, Nat.mod_eq_of_lt hv] using low
 
 theorem Symmetric.key_lt {v : Nat} (hv : v < 2 ^ S.n) : S.key v < (S.n + 1) * 2 ^ S.n + 2 ^ S.n := by
   have := ones_le S.n v
@@ -117,7 +118,8 @@ theorem Symmetric.exists_first (solution : S.Solution columns) :
     (List.perm_ext_iff_of_nodup solution.nodup nodup).2 (by simpa [order] using solution.small)
   refine ⟨_, perm.length_eq.symm.trans size, ⟨fun v hv => solution.small v (perm.mem_iff.2 hv), nodup,
     nodup_part (others := []) perm solution.apart⟩, List.filter_sublist, ?_⟩
-  simpa only [FirstBelow, perm.length_eq, perm.mem_iff] using least
+  exact fun other solves length w hw lt holds => perm.mem_iff.1 <|
+    least other solves (length.trans perm.length_eq.symm) w hw lt fun u hu => holds u (perm.mem_iff.1 hu)
 
 theorem Symmetric.First.not_improves (isFirst : S.First first) {last : Nat} {before rest : List Nat}
     (whole : first = before.reverse ++ last :: rest) (move : Move) : S.improves last before move = false := by
