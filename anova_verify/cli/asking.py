@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import tempfile
@@ -9,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, Unpack
 
 import typer
 
-from anova_verify.cli.common import family_from
-from anova_verify.model.errors import InputError, NoFitError, integer
+from anova_verify.cli.common import UNKNOWN, family_from, say
+from anova_verify.model.errors import InputError, NoFitError, integer, many
 
 if TYPE_CHECKING:
     from anova_verify.algebra.polynomial import Polynomial
@@ -42,6 +43,15 @@ CertificateFile = Annotated[
 ]
 Adaptive = Annotated[
     bool, typer.Option("--adaptive", help="Ask in rounds, each chosen by the earlier answers.")
+]
+TableFile = Annotated[
+    Path | None,
+    _option(
+        "Family", "Instead of -d: members in rows, queries in columns.", "--table", metavar="FILE"
+    ),
+]
+Labels = Annotated[
+    bool | None, _option("Files", "Does a table's first column hold names?", "--labels/--no-labels")
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="For the learner's random points.")]
 Run = Annotated[
@@ -99,8 +109,15 @@ class Job:
         question = question_of(self.family, self.adaptive, Faults(self.errors))
         with Counted(oracle, question, **asking) as counted:
             if self.tree is not None:
-                found = self.tree(lambda points: counted(as_bits(points, None, "the points")))
-                wrong = 0
+                asked: list[tuple[Bits, Bits]] = []
+
+                def recorded(points: Any) -> Bits:
+                    bits = as_bits(points, self.family.d, "the points")
+                    asked.append((bits, counted(bits)))
+                    return asked[-1][1]
+
+                found = self.tree(recorded)
+                wrong = sum(int((found(bits) != answers).sum()) for bits, answers in asked)
             else:
                 points = as_bits(self.points, self.family.d, "the points")
                 fitted = fit(self.family, points, counted(points), self.errors)
@@ -131,16 +148,26 @@ def chosen(
 
     from anova_verify.formats.certified import read_certified
     from anova_verify.learners.boolean.certified_tree import TreeLearner
+    from anova_verify.model.family import Family
 
     points, tree = None, TreeLearner(certificate) if adaptive else None
     if tree is None:
         proved, points, most = read_certified(certificate)
+    elif isinstance(tree.family, Family):
+        proved, most = tree.family, tree.errors
     else:
-        proved, most = tree.family, 0
+        raise InputError(f"{certificate} is about a table: give that too, with --table FILE")
     if family not in (None, proved):
         raise InputError(f"{certificate} is about another family: the {proved}")
     errors = most if errors is None else integer("errors with this certificate", errors, 0, most)
     return Job(proved, errors, 0, adaptive, seed, points, tree)
+
+
+def next_round(count: int, path: object, keys: tuple[str, ...], as_json: bool) -> NoReturn:
+    reason = f"added {many(count, 'row')} to {path}: fill in the answers, and run `learn` on it"
+    fields = {"reason": reason, "needed": count, "path": str(path)}
+    say(json.dumps(dict.fromkeys(keys) | fields) if as_json else reason)
+    raise typer.Exit(UNKNOWN)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from anova_verify.cli import asking, common
+from anova_verify.cli import asking, common, table_asking
 from anova_verify.cli.asking import CertificateFile, Errors, Job, OptionalD, chosen
 from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity, say
 from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
@@ -18,6 +18,7 @@ from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
 if TYPE_CHECKING:
     from anova_verify.algebra.polynomial import Polynomial
     from anova_verify.formats.plans import Sheet
+    from anova_verify.learners.oracle import Asking
 
 KEYS = "polynomial", "monomials", "degree", "sparsity", "unique", "other", "wrong_lines", "reason"
 COUNTS = "queries", "checks", "resumed", "outvoted", "failure_probability"
@@ -32,6 +33,7 @@ def command(
     sparsity: Sparsity = None,
     graph: Graph = None,
     monomials: Monomials = None,
+    table: asking.TableFile = None,
     errors: Errors = None,
     noise: asking.Noise = 0,
     adaptive: asking.Adaptive = False,
@@ -59,6 +61,7 @@ def command(
     header: common.Header = None,
     transpose: common.Transpose = None,
     answer: common.AnswerColumn = None,
+    labels: asking.Labels = None,
     first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
@@ -76,6 +79,18 @@ def command(
         raise InputError("--next needs a FILE, and --adaptive or --noise")
     if extra is not None and not (run or adaptive or noise):
         raise InputError("--extra needs --run, --adaptive or --noise")
+    program: Asking = {"journal": journal, "batch_size": batch_size, "workers": workers}
+    if table is not None:
+        table_asking.refuse(
+            d, degree, sparsity, graph, monomials, noise or None, extra, out, answer
+        )
+        with running(time_limit=time_limit), _stops(as_json, table_asking.KEYS):
+            rows = table_asking.chosen(
+                Source(table, header, transpose), labels, certificate, errors, adaptive
+            )
+            if file is None:
+                return table_asking.from_program(rows, Program(run or ""), program, as_json)
+            return table_asking.from_sheet(rows, Source(file), next_file, as_json)
     with running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler), _stops(as_json):
         restrictions, files = (degree, sparsity, graph, monomials), (header, first_variable)
         how: dict[str, Any] = {"errors": errors, "noise": noise, "adaptive": adaptive, "seed": seed}
@@ -84,13 +99,7 @@ def command(
             raise InputError("--out needs a FILE and --errors, without --adaptive or --noise")
         if file is None:
             with asking.keeping_answers():
-                found = job.learn(
-                    Program(run or ""),
-                    extra,
-                    journal=journal,
-                    batch_size=batch_size,
-                    workers=workers,
-                )
+                found = job.learn(Program(run or ""), extra, **program)
             return _show_learned(job, *found, (), as_json)
         first = common.shared_first(first_variable, graph, monomials)
         sheet = read_sheet(Source(file, header, transpose, answer, first), job.family.d)
@@ -100,12 +109,12 @@ def command(
 
 
 @contextmanager
-def _stops(as_json: bool) -> Iterator[None]:
+def _stops(as_json: bool, keys: tuple[str, ...] = KEYS) -> Iterator[None]:
     try:
         yield
     except (NoFitError, Unfinished) as stop:
         if as_json:
-            say(json.dumps(dict.fromkeys(KEYS) | {"reason": str(stop)}))
+            say(json.dumps(dict.fromkeys(keys) | {"reason": str(stop)}))
         raise
 
 
@@ -129,21 +138,18 @@ def _fit(job: Job, sheet: Sheet, as_json: bool) -> None:
 
 
 def _in_rounds(job: Job, sheet: Sheet, extra: int, next_file: Path | None, as_json: bool) -> None:
-    from anova_verify.formats.plans import write_plan
+    from anova_verify.formats.plans import plan_text, write_plan
     from anova_verify.formats.rounds import NextRound, append_round, replay, wrong_lines
 
     try:
         f, counts = replay(lambda oracle: job.learn(oracle, extra), sheet)
     except NextRound as needed:
+        points = needed.points
         if next_file is None:
-            append_round(sheet, needed.points)
+            append_round(sheet.source, lambda mark: "".join(plan_text(points)).replace(",", mark))
         else:
-            write_plan(next_file, needed.points, sheet)
-        count, path = len(needed.points), str(next_file or sheet.source.path)
-        reason = f"added {many(count, 'row')} to {path}: fill in the answers, and run `learn` on it"
-        fields = {"reason": reason, "needed": count, "path": path}
-        say(json.dumps(dict.fromkeys(KEYS) | fields) if as_json else reason)
-        raise typer.Exit(common.UNKNOWN) from None
+            write_plan(next_file, plan_text(points, sheet))
+        asking.next_round(len(points), next_file or sheet.source, KEYS, as_json)
     _show_learned(job, f, counts, wrong_lines(f, sheet, job.errors, job.noise), as_json)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from anova_verify.cli import asking, common
+from anova_verify.cli import asking, common, table_asking
 from anova_verify.cli.asking import CertificateFile, Errors, OptionalD, chosen
 from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity
 
@@ -18,6 +18,7 @@ def command(
     sparsity: Sparsity = None,
     graph: Graph = None,
     monomials: Monomials = None,
+    table: asking.TableFile = None,
     errors: Errors = None,
     noise: asking.Noise = 0,
     adaptive: asking.Adaptive = False,
@@ -27,14 +28,23 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="A new file. Default: standard output.")
     ] = None,
     header: common.Header = None,
+    transpose: common.Transpose = None,
+    labels: asking.Labels = None,
     first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
     """A CSV of queries that identify a family, with an empty column for the answers."""
     from anova_verify.formats.plans import plan_rows, plan_text, write_plan
     from anova_verify.formats.rounds import first_round
+    from anova_verify.formats.source import Source
     from anova_verify.model.bits import to_strings
 
+    if table is not None:
+        table_asking.refuse(d, degree, sparsity, graph, monomials, noise or None)
+        rows = table_asking.chosen(
+            Source(table, header, transpose), labels, certificate, errors, adaptive
+        )
+        return table_asking.plan(rows, out, as_json)
     restrictions = degree, sparsity, graph, monomials
     files = header, first_variable
     job = chosen(
@@ -53,7 +63,7 @@ def command(
             first_round(job.learn, family.d) if adaptive else plan_rows(family, job.errors, noise)
         )
     if out is not None:
-        write_plan(out, points)
+        write_plan(out, plan_text(points))
     if as_json:
         where = {"path": str(out)} if out else {"points": to_strings(points)}
         print(json.dumps({"d": family.d, "queries": len(points), **where}))
@@ -63,3 +73,4 @@ def command(
             print("  fill them in; `learn` with the same options then adds the next round")
     else:
         sys.stdout.writelines(plan_text(points))
+    return None

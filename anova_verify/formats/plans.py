@@ -1,7 +1,7 @@
 """A plan as CSV, with a column for the answers, and any sheet of points and answers read back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,13 +60,13 @@ def plan_text(points: Bits, earlier: Sheet | None = None) -> Iterator[str]:
         yield text.tobytes().decode()
 
 
-def write_plan(path: Path, points: Bits, earlier: Sheet | None = None) -> None:
+def write_plan(path: Path, text: Iterable[str]) -> None:
     """Write a new file. One that exists may hold answers, so it is left alone."""
     try:
         file = path.open("x", encoding="utf-8")
         try:
             with file:
-                file.writelines(plan_text(points, earlier))
+                file.writelines(text)
         except BaseException:
             path.unlink()
             raise

@@ -9,8 +9,9 @@ import numpy as np
 from anova_verify.algebra.arrays import Indices, pack, row_keys
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.formats.grid import BLANK
-from anova_verify.formats.plans import Sheet, plan_text
-from anova_verify.formats.source import named
+from anova_verify.formats.plans import Sheet
+from anova_verify.formats.source import Source, named
+from anova_verify.formats.text import separator_of
 from anova_verify.learners.journal import Array, Unused
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import InputError, NoFitError
@@ -87,22 +88,23 @@ def wrong_lines(f: Polynomial, sheet: Sheet, errors: int, noise: float) -> tuple
     return tuple(lines)
 
 
-def append_round(sheet: Sheet, points: Array) -> None:
-    """Add the points to the file, with the separator and the line ends that it has."""
-    path, data = Path(sheet.source.path), sheet.source.data
+def append_round(source: Source, sheet: Callable[[str], str]) -> None:
+    """Add rows to the file, with the separator and the line ends that it has.
+
+    `sheet` gives the header and the new rows, with any separator.
+    """
+    path, data = Path(source.path), source.data
     header = data.removeprefix(b"\xef\xbb\xbf").partition(b"\n")[0]
     newline = b"\r\n" if header.endswith(b"\r") else b"\n"
-    names, *rows = (text.encode() for text in plan_text(points))
-    header = header.replace(b'"', b"").lower()
-    marks = [m for m in (b",", b";", b"\t") if header.startswith(names.strip().replace(b",", m))]
+    names, _, rows = sheet(separator_of(header.decode("latin-1"))).encode().partition(b"\n")
+    laid_out = b" " not in names and header.replace(b'"', b"").lower().startswith(names)
     try:
-        if not (marks and path.is_file() and path.read_bytes() == data):
+        if not (laid_out and path.is_file() and path.read_bytes() == data):
             raise InputError(
-                f"the learner needs {len(points):,} more answers, and rows can be added only to a "
-                "CSV file with the header that `plan` wrote. Give --next FILE for a new one"
+                "the learner needs more answers, and rows can be added only to a CSV file that "
+                "starts with the header from `plan`. Give --next FILE for a new one"
             )
-        added = b"".join(rows).replace(b",", marks[0]).replace(b"\n", newline)
         with path.open("ab") as file:
-            file.write(added if data.endswith(b"\n") else newline + added)
+            file.write(newline * (not data.endswith(b"\n")) + rows.replace(b"\n", newline))
     except OSError as error:
         raise InputError(f"cannot add rows to {path}: {error.strerror}. Give --next FILE") from None

@@ -51,12 +51,14 @@ class Kind:
 
     hand: makes its argument, which it may keep or change, from our points.
     read: its reply to these points as a new vector, with NaN for an answer that cannot be used.
+    point: one of our points as the user knows it, for an exception.
     """
 
     expected: str
     dtype: type
     hand: Callable[[Array], Any]
     read: Callable[[Any, Array], Array]
+    point: Callable[[Array], Any] = np.copy
 
 
 def _read_bits(reply: Any, points: Array) -> Array:
@@ -183,20 +185,21 @@ class Counted:
             reply = self._oracle(points if plain else self._kind.hand(points))
             values = self._kind.read(reply, points)
         except Exception as error:
-            vars(error)["point"] = points[0].copy()
+            vars(error)["point"] = point = self._kind.point(points[0])
             others = f" and the {len(points) - 1:,} points after it" if len(points) > 1 else ""
-            error.add_note(f"The oracle was asked {_shown(points[0])}{others}.")
+            error.add_note(f"The oracle was asked {_shown(point)}{others}.")
             raise
         seconds, good = time.monotonic() - started, np.isfinite(values)
         if not good.all():
             self._keep(points[good], values[good].astype(self._kind.dtype), seconds)
             row = int(good.argmin())
             given = reply[row] if isinstance(reply, list | tuple) else np.ravel(reply).item(row)
+            point = self._kind.point(points[row])
             refusal = InputError(
                 f"the oracle must return {self._kind.expected}, and gave {brief(given)} "
-                f"at {_shown(points[row])}"
+                f"at {_shown(point)}"
             )
-            vars(refusal)["point"] = points[row].copy()
+            vars(refusal)["point"] = point
             raise refusal
         self._keep(points, values, seconds)
         return values
@@ -250,7 +253,9 @@ def _in_threads(answer: Callable[[Indices], None], batches: Iterator[Indices], c
                 call.result()
 
 
-def _shown(point: Array) -> str:
+def _shown(point: Any) -> str:
+    if not isinstance(point, np.ndarray):
+        return brief(point)
     if point.dtype != np.uint8:
         return np.array2string(point, threshold=20)
     bits = "".join(map(str, point[:200].tolist()))

@@ -33,17 +33,20 @@ class Program:
 
     def __call__(self, points: Array) -> list[float | str]:
         """The numbers that it printed. A line that is no number stays text, for its refusal."""
-        output = self._run(b"".join(line + b"\n" for line in point_texts(points)))
+        return [*map(_number, self.exchange(point_texts(points)))]
+
+    def exchange(self, points: Sequence[bytes]) -> list[str]:
+        """The line that it prints for each of these."""
+        output = self._run(b"".join(line + b"\n" for line in points))
         lines = [line.strip() for line in output.splitlines() if line.strip()]
-        answers = [*map(_number, lines)]
-        if len(answers) != len(points):
-            texts = [answer for answer in answers if isinstance(answer, str)]
+        if len(lines) != len(points):
+            texts = [line for line in lines if isinstance(_number(line), str)]
             raise InputError(
                 f"`{self}` must print one answer for each point, and printed "
                 f"{many(len(lines), 'line')} for {many(len(points), 'point')}"
                 + (f", among them {brief(texts[0])}" if texts else "")
             )
-        return answers
+        return lines
 
     def _run(self, text: bytes) -> str:
         seconds = current().remaining

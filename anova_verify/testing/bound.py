@@ -1,5 +1,6 @@
 """The most queries that a learner under test may ask."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -42,6 +43,8 @@ def bound_for(subject: Subject, adaptive: bool, max_queries: int | Answer | None
         note = f"The default bound of {ours:,} is not known to be the optimum."
         return Bound(ours, False, note)
     lower, upper = _certified(question)
+    if math.isinf(lower):
+        return Bound(ours, False, "Two members give the same answers, so no learner can pass.")
     if lower == ours:
         return Bound(ours, True)
     if lower == upper:
@@ -49,9 +52,9 @@ def bound_for(subject: Subject, adaptive: bool, max_queries: int | Answer | None
             f"The bound of {lower:,} is the certified optimum. For another, such as the {ours:,} "
             "that `learn` may ask, set max_queries."
         )
-        return Bound(lower, True, note)
-    known = f"from {lower:,} to {min(ours, upper or ours):,}"
-    verdict = "is not" if upper is not None and upper < ours else "may not be"
+        return Bound(int(lower), True, note)
+    known = f"from {lower:,} to {min(ours, upper):,}"
+    verdict = "is not" if upper < ours else "may not be"
     note = (
         f"The default bound of {ours:,} {verdict} the optimum, which is {known}. To hold the "
         "learner to that, give an answer of min_queries as max_queries."
@@ -76,8 +79,8 @@ def _worth_a_search(family: Family | Table) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _certified(question: MinQueries | TableQueries) -> tuple[int, int | None]:
-    """The bounds that the checker accepts at once."""
+def _certified(question: MinQueries | TableQueries) -> tuple[float, float]:
+    """The bounds that the checker accepts at once. An infinite lower one means impossible."""
     from anova_verify.search.context import Context
     from anova_verify.search.ledger import Ledger
     from anova_verify.search.min_queries import methods_for

@@ -112,7 +112,7 @@ class Rows:
         return iter(range(1, self.family.size))
 
     def some(self, count: int, generator: np.random.Generator) -> Iterator[int]:
-        return iter((1 + generator.choice(self.family.size - 1, count, replace=False)).tolist())
+        yield from (1 + generator.choice(self.family.size - 1, count, replace=False)).tolist()
 
     def shrink(self, target: int, fails: Callable[[int], bool]) -> None:
         """No row is simpler than another."""

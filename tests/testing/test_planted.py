@@ -175,3 +175,8 @@ def test_a_learner_for_a_table():
 def test_a_bad_timeout_is_refused(timeout):
     with pytest.raises(av.InputError, match="timeout"):
         examine(av.learn, SMALL, timeout=timeout)
+
+
+def test_twins_in_a_table_fail_every_learner():
+    report = examine(lambda oracle, _: 2 * oracle(0), av.Table([[0], [0], [1]]))
+    assert (report.failure.target, report.bound) == (1, 1) and "no learner" in report.notes[0]

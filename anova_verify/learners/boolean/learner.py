@@ -1,16 +1,20 @@
 """Learn a member of any family exactly, and test the result."""
 
-from typing import Unpack
+from collections.abc import Callable
+from typing import Any, Unpack, overload
 
 from anova_verify.algebra.arrays import Words, unpack
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans, spot_checks
 from anova_verify.learners.boolean.adaptive import Method, best_method
+from anova_verify.learners.boolean.table_learner import learn_table
+from anova_verify.learners.boolean.table_oracle import asking_table, one_at_a_time
 from anova_verify.learners.boolean.voting import FAILURE_PROBABILITY, Faults, Voting
 from anova_verify.learners.journal import Question
 from anova_verify.learners.oracle import BATCH_CELLS, Asking, Counted, Oracle
 from anova_verify.model.errors import InputError, NoFitError, brief, integer, within
 from anova_verify.model.family import Family
+from anova_verify.model.table import Table
 
 
 class Learned(Polynomial):
@@ -28,6 +32,7 @@ class Learned(Polynomial):
     seed: int
 
 
+@overload
 def learn(
     oracle: Oracle,
     family: Family,
@@ -38,8 +43,30 @@ def learn(
     extra: int | None = None,
     seed: int = 0,
     **asking: Unpack[Asking],
-) -> Learned:
+) -> Learned: ...
+@overload
+def learn(
+    oracle: Callable[[Any], Any],
+    family: Table,
+    adaptive: bool = False,
+    *,
+    errors: int = 0,
+    **asking: Unpack[Asking],
+) -> Any: ...
+def learn(
+    oracle: Callable[[Any], Any],
+    family: Family | Table,
+    adaptive: bool = False,
+    *,
+    errors: int = 0,
+    noise: float = 0,
+    extra: int | None = None,
+    seed: int = 0,
+    **asking: Unpack[Asking],
+) -> Any:
     """The member that the oracle computes. Raises NoFitError if no member gives its answers.
+
+    A family's oracle maps rows of bits to bits. A table's takes one query and gives its symbol.
 
     adaptive: let later queries depend on earlier answers, where that saves some.
     errors: at most so many answers are wrong. Or else,
@@ -53,13 +80,19 @@ def learn(
     >>> found == f, found.queries, found.checks
     (True, 407, 256)
     """
+    seed, faults = integer("seed", seed), Faults(errors, noise)
+    if not isinstance(adaptive, bool):
+        raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
+    if isinstance(family, Table):
+        if noise or extra:
+            raise InputError("noise and extra are for a Family. For a table, give errors")
+        asking["batch_size"] = 1
+        with asking_table(one_at_a_time(oracle), family, adaptive, faults.errors, **asking) as ask:
+            return family.members[learn_table(ask, family, adaptive, faults.errors, repeats=True)]
     plans.require_family(family)
     most = plans.most_queries(family.d)
     if extra is not None:
         within("extra queries", integer("extra", extra), most)
-    seed, faults = integer("seed", seed), Faults(errors, noise)
-    if not isinstance(adaptive, bool):
-        raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
     method = best_method(family, adaptive)
     what = (
         "queries in the smallest plan that we know" if method.name == "plan" else "adaptive queries"

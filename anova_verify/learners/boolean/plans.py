@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, overload
 
 from anova_verify.algebra.arrays import Words, as_vector, unpack, word_count
 from anova_verify.algebra.bch import Bch
@@ -11,10 +11,12 @@ from anova_verify.algebra.bounds import low_degree_queries, sparse_queries
 from anova_verify.algebra.integers import Widening
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
+from anova_verify.learners.boolean.table_learner import table_plan
 from anova_verify.learners.oracle import ask
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, NoFitError, brief, within
 from anova_verify.model.family import Family
+from anova_verify.model.table import Table
 
 MAX_QUERIES = 2**24
 MAX_PLAN_WORDS = 2**25
@@ -34,12 +36,18 @@ def plan_size(family: Family) -> int:
     return _smallest(family).size
 
 
-def plan(family: Family) -> Bits:
-    """One-shot queries that identify every member, a row each.
+@overload
+def plan(family: Family) -> Bits: ...
+@overload
+def plan(family: Table) -> list[Any]: ...
+def plan(family: Family | Table) -> Bits | list[Any]:
+    """One-shot queries that identify every member: a row each, or a list of a table's queries.
 
     >>> plan(Family(3, degree=1)).tolist()
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
     """
+    if isinstance(family, Table):
+        return [family.queries[query] for query in table_plan(family)]
     scheme = _affordable(family)
     within("queries in a plan held as one array", scheme.size, MAX_CELLS // family.d)
     points: Bits = unpack(scheme.points(), family.d).view(Widening)

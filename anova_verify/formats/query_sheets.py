@@ -1,0 +1,106 @@
+"""A table's queries as CSV, with a column for the answers, and that sheet read back.
+
+A spreadsheet may turn a name such as 1-2 into a date. So a query is known by its number, and its
+name is only for the reader.
+"""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from anova_verify.checker.verify import check_text, text_of
+from anova_verify.formats.source import Source
+from anova_verify.formats.text import separator_of, whole_number
+from anova_verify.model.errors import InputError, brief, many
+from anova_verify.model.questions import TableIdentifies, TableQueries
+from anova_verify.model.table import Table
+from anova_verify.runtime.jobs import local_session
+
+HEADER = "number", "query", "answer"
+
+
+@dataclass(frozen=True)
+class Row:
+    """The places of a query and of its answer's symbol: -1 for no symbol, None for a blank."""
+
+    line: int
+    query: int
+    symbol: int | None
+    text: str
+
+
+def sheet_text(table: Table, rows: Iterable[tuple[int, str]], separator: str = ",") -> str:
+    """The header, and a line for each query's place with its answer."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(HEADER)
+    for query, answer in rows:
+        name = " ".join(table.query_names[query].splitlines())
+        # After an apostrophe a spreadsheet reads no formula.
+        writer.writerow(
+            [query + 1, "'" * name.startswith(("=", "+", "-", "@", "\t")) + name, answer]
+        )
+    return text.getvalue()
+
+
+def read_query_sheet(source: Source, table: Table, errors: int) -> list[Row]:
+    lines = source.text.split("\n")
+    start, names, separator = _header(source, lines)
+    reader = csv.DictReader(lines[start + 1 :], names, restval="", delimiter=separator)
+    with source.parsing("CSV"):
+        cells = [
+            (start + 1 + reader.line_num, c["number"].strip(), c["answer"].strip()) for c in reader
+        ]
+    rows = []
+    for line_number, number_text, answer in cells:
+        if not (number_text or answer):
+            continue
+        number = whole_number(number_text)
+        if number is None or not 1 <= number <= len(table.queries):
+            span = f"from 1 to {len(table.queries)}"
+            raise source.error(f"the number must be {span}, not {brief(number_text)}", line_number)
+        symbol = symbol_place(table, answer) if answer else None
+        if symbol == -1 and not errors:
+            raise source.error(f"{brief(answer)} is none of the table's answers", line_number)
+        rows.append(Row(line_number, number - 1, symbol, answer))
+    source.report(f"{many(len(rows), 'row')} of queries and answers")
+    return rows
+
+
+def _header(source: Source, lines: list[str]) -> tuple[int, list[str], str]:
+    """Its place among the lines, its names, and the separator. Titles may stand above it."""
+    for place, line in enumerate(lines):
+        separator = separator_of(line)
+        names = [name.strip(' "').lower() for name in line.split(separator)]
+        if {"number", "answer"} <= set(names):
+            return place, names, separator
+    raise source.error("no header names the columns number and answer, as `plan` writes them")
+
+
+def symbol_place(table: Table, text: str) -> int:
+    """As written, or else the only symbol that a spreadsheet may have made this of."""
+    if (place := table.find("symbol", text)) is not None:
+        return place
+    spellings = {text.casefold(), str(number) if (number := whole_number(text)) is not None else ""}
+    alike = [
+        i for i, name in enumerate(table.symbol_names) if name and name.casefold() in spellings
+    ]
+    return alike[0] if len(alike) == 1 else -1
+
+
+def read_certified_queries(path: Path) -> tuple[Table, list[int], int]:
+    """Check a certificate of one-shot queries for a table. Gives that, their places, and E."""
+    text = text_of(path)
+    statement = check_text(text, local_session())
+    question = statement.question
+    if isinstance(question, TableIdentifies) and statement.status == "proved":
+        return question.table, list(question.queries), question.errors
+    if isinstance(question, TableQueries) and not question.adaptive and statement.upper is not None:
+        from anova_verify.search.tables import table_witness
+
+        queries = table_witness(question, json.loads(text)["evidence"]) or ()
+        return question.table, [question.table.place("query", q) for q in queries], question.errors
+    raise InputError(f"{path} gives no one-shot queries for a table. It says: {statement}")
