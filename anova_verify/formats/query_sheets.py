@@ -51,21 +51,25 @@ def read_query_sheet(source: Source, table: Table, errors: int) -> list[Row]:
     start, names, separator = _header(source, lines)
     reader = csv.DictReader(lines[start + 1 :], names, restval="", delimiter=separator)
     with source.parsing("CSV"):
-        cells = [
-            (start + 1 + reader.line_num, c["number"].strip(), c["answer"].strip()) for c in reader
-        ]
+        records = [(start + 1 + reader.line_num, cells) for cells in reader]
     rows = []
-    for line_number, number_text, answer in cells:
+    for line_number, cells in records:
+        number_text, name, answer = (cells.get(column, "").strip() for column in HEADER)
         if not (number_text or answer):
             continue
         number = whole_number(number_text)
         if number is None or not 1 <= number <= len(table.queries):
             span = f"from 1 to {len(table.queries)}"
             raise source.error(f"the number must be {span}, not {brief(number_text)}", line_number)
+        if name and table.find("query", name) not in (None, number - 1):
+            known = brief(table.query_names[number - 1])
+            raise source.error(f"query {number} is {known}, not {brief(name)}", line_number)
         symbol = symbol_place(table, answer) if answer else None
         if symbol == -1 and not errors:
             raise source.error(f"{brief(answer)} is none of the table's answers", line_number)
         rows.append(Row(line_number, number - 1, symbol, answer))
+    if not rows and table.size > 1:
+        raise source.error("it has no rows of queries and answers")
     source.report(f"{many(len(rows), 'row')} of queries and answers")
     return rows
 

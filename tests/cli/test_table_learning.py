@@ -92,6 +92,8 @@ def test_a_sheet_leads_to_the_member(cli, table, tmp_path, adaptive, errors, cer
         ("1;;on\n", 1, "also fit 3 other members"),
         ("1;;off\n2;;squeal\n", 1, "fit none"),
         ("1;;dim\n", 2, "line 3: 'dim' is none of"),
+        ("1;smell;on\n", 2, "query 1 is '=lamp', not 'smell'"),
+        ("", 2, "no rows"),
         ("9;;on\n", 2, "line 3: the number must be from 1 to 4"),
     ],
 )
