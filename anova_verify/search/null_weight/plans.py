@@ -192,7 +192,7 @@ class Planner:
         ):
             return None
         k, cycle = space.dimension, int(np.bincount(orbits).max())
-        totals = [space.elimination_cost]  # For one set, by its depth.
+        totals: list[float] = [space.elimination_cost]  # For one set, by its depth.
         while len(totals) <= min(k, heaviest, rules.MAX_DEPTH) and totals[-1] < ceiling:
             size = len(totals)
             split = information_sets.split_of(k, space.redundancy, size, heaviest - size)
