@@ -7,6 +7,7 @@ import AnovaVerify.Proofs.Adaptive.OneShotPlan
 import AnovaVerify.Proofs.OneShot.Counting
 import AnovaVerify.Proofs.OneShot.Indistinguishable
 import AnovaVerify.Proofs.OneShot.RareTerm
+import AnovaVerify.Proofs.Queries.Easier
 import AnovaVerify.Rules.Adaptive
 set_option linter.unusedVariables false
 namespace AnovaVerify.Adaptive
@@ -19,6 +20,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons mustAsk_sound <|
   Table.cons mustAskBall_sound <|
   Table.cons adversary_sound <|
+  Table.cons (easierQuestion_sound sound ⟨F, allowed, true, 0⟩) <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :
@@ -28,6 +30,7 @@ theorem upperRules_sound (sound : Checker.Sound sub) :
   Table.cons (oneShotPlan_sound sound) <|
   Table.cons (oneShotPlan_sound sound) <|
   Table.cons (oneShotPlan_sound sound) <|
+  Table.cons (harderQuestion_sound sound ⟨F, allowed, true, 0⟩) <|
   Table.nil
 
 end AnovaVerify.Adaptive

@@ -1,9 +1,10 @@
-import AnovaVerify.Rules.NullWeight
+import AnovaVerify.Proofs.Codes.Bch
 import AnovaVerify.Proofs.Codes.Clusters
 import AnovaVerify.Proofs.Codes.Derived
 import AnovaVerify.Proofs.Codes.InformationSets
 import AnovaVerify.Proofs.Codes.Lrat
 import AnovaVerify.Proofs.Codes.Witness
+import AnovaVerify.Rules.NullWeight
 namespace AnovaVerify.NullWeight
 open Codes
 
@@ -18,6 +19,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons (cosetColumn_sound sound) <|
   Table.cons (extended_sound sound) <|
   Table.cons (relaxation_sound sound) <|
+  Table.cons bch_sound <|
   Table.nil
 
 theorem upperRules_sound (_ : Checker.Sound sub) :

@@ -11,6 +11,7 @@ import AnovaVerify.Proofs.OneShot.MonomialPoints
 import AnovaVerify.Proofs.OneShot.QueryMatrix
 import AnovaVerify.Proofs.OneShot.QuerySet
 import AnovaVerify.Proofs.OneShot.RareTerm
+import AnovaVerify.Proofs.Queries.Easier
 import AnovaVerify.Rules.OneShot
 set_option linter.unusedVariables false
 namespace AnovaVerify.OneShot
@@ -27,6 +28,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons queryMatrix_sound <|
   Table.cons columnSearch_sound <|
   Table.cons codeSearch_sound <|
+  Table.cons (easierQuestion_sound sound ⟨F, allowed, false, errors⟩) <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :
@@ -34,6 +36,7 @@ theorem upperRules_sound (sound : Checker.Sound sub) :
   Table.cons (querySet_sound sound) <|
   Table.cons monomialPoints_sound <|
   Table.cons ball_sound <|
+  Table.cons (harderQuestion_sound sound ⟨F, allowed, false, errors⟩) <|
   Table.nil
 
 end AnovaVerify.OneShot

@@ -7,6 +7,7 @@ import AnovaVerify.Rules.Adaptive.OneShotPlan
 import AnovaVerify.Rules.OneShot.Counting
 import AnovaVerify.Rules.OneShot.Indistinguishable
 import AnovaVerify.Rules.OneShot.RareTerm
+import AnovaVerify.Rules.Queries.Easier
 set_option linter.unusedVariables false
 namespace AnovaVerify.Adaptive
 
@@ -17,7 +18,8 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
   ("rare-term", OneShot.rareTerm F 0),
   ("must-ask", mustAsk F),
   ("must-ask-ball", mustAskBall F),
-  ("adversary", adversary F allowed)]
+  ("adversary", adversary F allowed),
+  ("easier-question", easierQuestion sub ⟨F, allowed, true, 0⟩)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
     Table Nat := [
@@ -25,6 +27,7 @@ def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
   ("flats", flats F allowed),
   ("query-set", oneShotPlan sub F allowed),
   ("monomial-points", oneShotPlan sub F allowed),
-  ("ball", oneShotPlan sub F allowed)]
+  ("ball", oneShotPlan sub F allowed),
+  ("harder-question", harderQuestion sub ⟨F, allowed, true, 0⟩)]
 
 end AnovaVerify.Adaptive

@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.Codes.Bch
 import AnovaVerify.Rules.Codes.Clusters
 import AnovaVerify.Rules.Codes.ColumnSums
 import AnovaVerify.Rules.Codes.Derived
@@ -16,7 +17,8 @@ def lowerRules (sub : Checker) (c : Code) : Table Bound := [
   ("null-weight-lrat", lrat c),
   ("coset-column", cosetColumn sub c),
   ("extended", extended sub c),
-  ("relaxation", relaxation sub c)]
+  ("relaxation", relaxation sub c),
+  ("bch", bch c)]
 
 def upperRules (_ : Checker) (c : Code) : Table Nat := [("null-vector", nullVector c)]
 

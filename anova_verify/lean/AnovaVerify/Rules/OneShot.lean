@@ -11,6 +11,7 @@ import AnovaVerify.Rules.OneShot.MonomialPoints
 import AnovaVerify.Rules.OneShot.QueryMatrix
 import AnovaVerify.Rules.OneShot.QuerySet
 import AnovaVerify.Rules.OneShot.RareTerm
+import AnovaVerify.Rules.Queries.Easier
 set_option linter.unusedVariables false
 namespace AnovaVerify.OneShot
 
@@ -25,12 +26,14 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("dual-weights", dualWeights F allowed errors),
   ("query-matrix", queryMatrix F allowed errors),
   ("column-search", columnSearch F allowed errors),
-  ("code-search", codeSearch F errors)]
+  ("code-search", codeSearch F errors),
+  ("easier-question", easierQuestion sub ⟨F, allowed, false, errors⟩)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
     Table Nat := [
   ("query-set", querySet sub F allowed errors),
   ("monomial-points", monomialPoints F allowed errors),
-  ("ball", ball F allowed errors)]
+  ("ball", ball F allowed errors),
+  ("harder-question", harderQuestion sub ⟨F, allowed, false, errors⟩)]
 
 end AnovaVerify.OneShot
