@@ -20,6 +20,7 @@ from anova_verify.search.one_shot import differences
 from anova_verify.search.one_shot.codes import constructions
 from anova_verify.search.one_shot.greedy import Greedy
 from anova_verify.search.one_shot.methods import auto
+from anova_verify.search.one_shot.refill import Refill
 from anova_verify.search.one_shot.witness import witness
 from anova_verify.search.solve import solve
 from anova_verify.search.work import SECOND, Work
@@ -175,3 +176,11 @@ def test_a_small_question_loads_no_solver():
         "print(*{'numba', 'ortools', 'pysat', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize(("d", "degree", "sparsity", "rows"), [(20, 2, 1, 10), (6, 2, 2, 10)])
+def test_exchanged_columns_identify_the_family(d, degree, sparsity, rows):
+    family = av.Family(d, degree=degree, sparsity=sparsity)
+    columns = Refill(family, rows).run(Work())
+    points = ["".join(str(column >> row & 1) for column in columns) for row in range(rows)]
+    assert len(set(answers_at(family, points))) == family.size

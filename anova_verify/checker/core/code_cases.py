@@ -66,11 +66,13 @@ class Case:
         high, low = divmod(self.columns[-1], width)
         rows = before.reshape(-1, width)[np.arange(len(before) // width) ^ high]
         shifted = rows.take(np.arange(width) ^ low, axis=1).ravel()  # At v: before[v ^ column].
-        return np.minimum(before, shifted + 1)
+        fewest: NDArray[np.uint8] = np.minimum(before, shifted + 1)
+        return fewest
 
     def fits(self, columns: Numbers) -> NDArray[np.bool_]:
         """Whether each live vector can join the case together with a further column."""
-        return self.fewest[self.live ^ columns] >= self.shape.distance - 2
+        fits: NDArray[np.bool_] = self.fewest[self.live ^ columns] >= self.shape.distance - 2
+        return fits
 
     def extended(self, column: int) -> "Case":
         columns = np.append(self.columns, np.int32(column))

@@ -95,11 +95,7 @@ def advance(problem: Problem, stack: Stack, floor: int, depth: int, budget: int)
 def list_candidates(problem: Problem, stack: Stack, depth: int) -> int:
     """List the vectors that can follow the columns before `depth`. Returns the steps taken."""
     start, end = problem.starts[depth], problem.starts[depth + 1]
-    for member in range(start, end):
-        product = stack.columns[problem.d]
-        for i in range(problem.factors.shape[1]):
-            product &= stack.columns[problem.factors[member, i]]
-        stack.cofactors[member] = product
+    set_cofactors(problem, stack, depth)
     pool = problem.vectors
     if problem.symmetric and depth > problem.fixed:  # Cut 3.
         pool = stack.candidates[depth - 1, stack.tried[depth - 1] : stack.listed[depth - 1]]
@@ -115,6 +111,15 @@ def list_candidates(problem: Problem, stack: Stack, depth: int) -> int:
             break
     stack.listed[depth], stack.tried[depth] = count, 0
     return int(steps)
+
+
+@helper
+def set_cofactors(problem: Problem, stack: Stack, depth: int) -> None:
+    for member in range(problem.starts[depth], problem.starts[depth + 1]):
+        product = stack.columns[problem.d]
+        for i in range(problem.factors.shape[1]):
+            product &= stack.columns[problem.factors[member, i]]
+        stack.cofactors[member] = product
 
 
 @helper

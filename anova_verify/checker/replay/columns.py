@@ -36,7 +36,7 @@ class Part:
     def split(self) -> "Part":
         """Keep the column in hand at the floor, and give away the untried candidates for it."""
         self.floor += 1
-        return Part(Stack(*map(np.copy, self.stack)), self.floor - 1, self.floor - 1)
+        return Part(Stack._make(map(np.copy, self.stack)), self.floor - 1, self.floor - 1)
 
 
 class ColumnSearch:

@@ -30,6 +30,7 @@ from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.jobs import local_map
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context, Search
+from anova_verify.search.one_shot import refill
 from anova_verify.search.one_shot.codes import checks_of, points_of
 from anova_verify.search.one_shot.sets import submit_set
 
@@ -49,6 +50,7 @@ class Relaxation:
     question: MinQueries
     variables: tuple[int, ...] | None
     _search: ColumnSearch | None = None  # Where `find` stopped at the end of its last turn.
+    _refill: refill.Refill | None = None
 
     @property
     def family(self) -> Family:
@@ -105,6 +107,13 @@ class Relaxation:
             if not (columns := self._search.run(Session(monitor, local_map))):
                 return
             submit_set(self.question, context, self._points(rows, columns))
+
+    def exchange(self, context: Context) -> None:
+        """Lower the upper bound by local search. The family must be symmetric."""
+        while context.lower <= (rows := int(context.upper) - 1) <= refill.MAX_ROWS:
+            if self._refill is None or self._refill.rows != rows:
+                self._refill = refill.Refill(self.family, rows)
+            submit_set(self.question, context, self._points(rows, self._refill.run(context.work)))
 
     def _points(self, rows: int, columns: list[int]) -> Bits:
         if self.variables is None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
+from anova_verify.checker.replay.one_shot import has_halves
 from anova_verify.model.errors import GaveUp, InputError, LimitError, within
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context, Search
@@ -42,6 +43,10 @@ def first_set(question: MinQueries, context: Context) -> LocalSearch:
 
 def good_sets(question: MinQueries, context: Context) -> None:
     """One-shot sets as upper bounds, for an adaptive question that is too large for a tree."""
+    family = question.family
+    formula_is_least = family.monomial_count in (1 << family.d, difference_terms(family))
+    if formula_is_least and question.allowed is None and not question.errors:
+        return
     with suppress(LimitError), context.work.turn(SETS_WORK):
         first_set(question, context).run()
 
@@ -82,6 +87,8 @@ def _for_any_family(codes: CodeBounds) -> list[Method]:
         )
         if relaxation.exact:
             methods.append(Method(partial(relaxation.find, context), 2, exact=False))
+        if relaxation.exact and question.allowed is None and has_halves(relaxation.family):
+            methods.append(Method(partial(relaxation.exchange, context), 4, exact=False))
     methods += [Method(codes.delsarte, 2, exact=False), Method(codes.classify, 1, exact=False)]
     sat = [Method(partial(query_matrices, question, context), 36 if question.errors else 4)]
     if question.repeats:  # The formula's rows are distinct.
