@@ -29,6 +29,24 @@ theorem Symmetric.nodup_part {others chosen : List Nat} (perm : columns.Perm (ot
   · have := (sums_perm (combinations_perm (fun _ _ _ => by ac_rfl) _ perm _)).nodup apart
     exact nodup_sums_right (combinations_eq_usingFirst (α := Nat) .. ▸ this)
 
+/-- The later columns of a solution have distinct products with each factor of the earlier ones. -/
+theorem Symmetric.Solution.nodup_products {chosen rest : List Nat} {factor : Nat}
+    (solution : S.Solution (chosen.reverse ++ rest)) (some : 0 < S.most)
+    (mem : factor ∈ S.factors (2 ^ S.n - 1) chosen) : (rest.map (· &&& factor)).Nodup := by
+  refine List.pairwise_map.2 (List.pairwise_iff_forall_sublist.2 ?_)
+  intro u v sub
+  obtain ⟨others, perm⟩ := sub.exists_perm_append
+  have nodup := nodup_of_sums some <| nodup_part (others := others) (chosen := u :: v :: chosen)
+    ((List.perm_append_comm.trans ((perm.trans List.perm_append_comm).append (List.reverse_perm _))).trans
+      (by simp)) solution.apart
+  have small (a) (ha : a ∈ [u, v]) := solution.small a (List.mem_append_right _ (sub.subset ha))
+  rw [vectors_cons (small u (by simp)), vectors_cons (small v (by simp))] at nodup
+  have still : factor ∈ S.factors (2 ^ S.n - 1) (v :: chosen) := by
+    rw [factors, ← List.singleton_append, combinations_eq_usingFirst]
+    exact List.mem_append_right _ mem
+  exact (List.nodup_append.1 nodup).2.2 _ (List.mem_map_of_mem still) _
+    (List.mem_append_left _ (List.mem_map_of_mem mem))
+
 /-- A map keeps solutions if a map `back` undoes it that respects the family's operations. -/
 theorem Symmetric.Solution.map (solution : S.Solution columns) (there back : Nat → Nat)
     (small : ∀ v, there v < 2 ^ S.n) (undoes : ∀ v < 2 ^ S.n, back (there v) = v)

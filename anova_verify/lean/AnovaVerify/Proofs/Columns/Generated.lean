@@ -6,9 +6,9 @@ namespace AnovaVerify.Columns
 theorem generatedImpossible_ok (h : generatedImpossible F n generators higher) : ¬ Separates F n row := by
   intro separates
   simp only [generatedImpossible, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
-  obtain ⟨⟨⟨terms, once⟩, members⟩, searched⟩ := h
+  obtain ⟨⟨⟨⟨some, terms⟩, once⟩, members⟩, searched⟩ := h
   rw [← List.length_map (vector n row)] at searched
-  refine Symmetric.impossible_ok searched ⟨List.forall_mem_map.2 fun _ _ => values_lt,
+  refine Symmetric.impossible_ok (S := ⟨n, F.most, higher⟩) some searched ⟨List.forall_mem_map.2 fun _ _ => values_lt,
     separates.nodup_vectors (nodup_of_distinct once) members, ?_⟩
   have apart := separates.nodup (nodup_of_distinct terms.1) terms.2
   cases higher

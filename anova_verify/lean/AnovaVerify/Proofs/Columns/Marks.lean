@@ -43,6 +43,16 @@ theorem nodup_sums_right (h : (sums (new ++ old) most).Nodup) : (sums old most).
   rw [sums, combinations_eq_usingFirst] at h
   exact (List.nodup_append.1 h).2.1
 
+theorem nodup_of_sums (some : 0 < most) (h : (sums vectors most).Nodup) : vectors.Nodup := by
+  obtain _ | most := most; contradiction
+  have zero (l : List Nat) : [0].Sublist (sums l most) := by
+    rw [sums, ← l.append_nil, combinations_eq_usingFirst]; simp [combinations]
+  refine h.sublist ?_
+  clear h
+  induction vectors with
+  | nil => simp
+  | cons a l ih => simpa [sums, combinations] using ((zero l).map (a ^^^ ·)).append ih
+
 /-- The marks are right for monomials with these vectors. -/
 structure Marks.Of (marks : Marks) (vectors : List Nat) (most : Nat) : Prop where
   terms : marks.terms = vectors.map (⟨0, ·⟩)

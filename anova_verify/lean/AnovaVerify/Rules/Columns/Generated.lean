@@ -14,7 +14,7 @@ def generated (generators : List Nat) : (higher : Option Nat) → List Nat
 
 /-- True if no `n` points separate the members whose terms are generated in this way. -/
 def generatedImpossible (F : Family) (n : Nat) (generators : List Nat) (higher : Option Nat) : Bool :=
-  DistinctTerms F (generated generators higher) && distinct generators &&
+  0 < F.most && DistinctTerms F (generated generators higher) && distinct generators &&
     generators.all (F.Member [·]) && Symmetric.impossible ⟨n, F.most, higher⟩ generators.length
 
 /-- True if the sums of these monomials outnumber the answers. -/

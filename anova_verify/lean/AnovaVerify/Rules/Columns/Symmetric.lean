@@ -53,9 +53,25 @@ def Guide.propose (guide : Guide) (n v : Nat) : Option Move :=
   else sortRows n guide.ties v <|>
     if guide.depth < 6 then reorder n guide.span guide.weights (v :: guide.free) else none
 
-/-- Whether `visit` accepts each candidate that has `more` after it. `count` is their number. -/
-@[specialize] def eachWithLater (visit : Nat → List Nat → Bool) (more : Nat) : (count : Nat) → List Nat → Bool
-  | count + 1, v :: later => count < more || visit v later && eachWithLater visit more count later
+/-- `count`, plus how many columns it takes to meet `wanted` new values of their product with `factor`. -/
+def reach (factor : Nat) : (columns : List Nat) → (wanted : Nat) → (met : List Nat) → (count : Nat) → Nat
+  | _, 0, _, count => count
+  | [], _, _, count => count + 1
+  | v :: columns, wanted + 1, met, count =>
+    if met.any (· == v &&& factor) then reach factor columns (wanted + 1) met (count + 1)
+    else reach factor columns wanted ((v &&& factor) :: met) (count + 1)
+
+/-- The columns still wanted have distinct products with each factor. So the first of them is
+followed by enough candidates: with it, at least this many, or `least`. -/
+def leastLeft (reversed : List Nat) (wanted count : Nat) (least : Nat) : (factors : List Nat) → Nat
+  | [] => least
+  | factor :: factors =>
+    if count < least then least
+    else leastLeft reversed wanted count (max least (reach factor reversed wanted [] 0)) factors
+
+/-- Whether `visit` accepts each candidate while `least` are left. `count` is their number. -/
+@[specialize] def eachWithLater (visit : Nat → List Nat → Bool) (least : Nat) : (count : Nat) → List Nat → Bool
+  | count + 1, v :: later => count + 1 < least || visit v later && eachWithLater visit least count later
   | _, _ => true
 
 /-- The same, with a task for each candidate. -/
@@ -82,8 +98,10 @@ def Symmetric.search (S : Symmetric) (top : Nat) :
       (guide.propose S.n v).any (S.improves v chosen) ||
       (marks.extend factors forms v).all fun marks =>
         S.search top more (v :: chosen) later marks (guide.after v)
-    if guide.depth = 3 then eachInTasks visit candidates
-    else eachWithLater visit more candidates.length candidates
+    let count := candidates.length
+    let least := leastLeft candidates.reverse (more + 1) count (more + 1) factors
+    if guide.depth = 3 ∧ least ≤ count then eachInTasks visit candidates
+    else eachWithLater visit least count candidates
 
 /-- True if no `count` columns give the members distinct answers. -/
 def Symmetric.impossible (S : Symmetric) (count : Nat) : Bool :=
