@@ -1,4 +1,5 @@
 import AnovaVerify.Math.Codes
+import AnovaVerify.Math.Expansion
 import AnovaVerify.Math.Flats
 import AnovaVerify.Math.MustAsk
 import AnovaVerify.Math.Plans
@@ -60,6 +61,20 @@ private theorem ball_perm (d k : Nat) : (ball d k).Perm (heavy d (k + 1)) :=
 
 theorem length_ball (d k : Nat) : (ball d k).length = A d k := by
   rw [(ball_perm d k).length_eq, length_heavy, A_eq]
+
+/-- Proposition 1: each function is exactly one polynomial. -/
+theorem proposition_1 (d : Nat) (function : Nat → Bool) :
+    ∃ f, ∀ g, (IsPoly d g ∧ ∀ x < 2 ^ d, value g x = function x) ↔ g = f := by
+  obtain ⟨f, poly, right⟩ := exists_expansion d function
+  refine ⟨f, fun g => ⟨fun h => ?_, fun eq => eq ▸ ⟨poly, fun x lt => (right x lt).1⟩⟩⟩
+  exact eq_of_values h.1 poly fun x lt => (h.2 x lt).trans (right x lt).1.symm
+
+/-- Lemma 1: a monomial is a term exactly when the polynomial is 1 at an odd number of points under it. -/
+theorem lemma_1 {f : Poly} {m : Nat} (poly : IsPoly d f) (lt : m < 2 ^ d) :
+    m ∈ f ↔ ((List.range (2 ^ d)).countP fun x => covers m x && value f x) % 2 = 1 := by
+  obtain ⟨g, polyG, right⟩ := exists_expansion d (value f)
+  obtain rfl := eq_of_values polyG poly fun x lt => (right x lt).1
+  rw [(right m lt).2, value, List.countP_filter, beq_iff_eq]
 
 /-- Theorem 3: an adaptive learner of degree `k` needs exactly A(d, k) queries. -/
 theorem theorem_3 (d k : Nat) : IsLeast (Adaptive (lowDegree d k) none) (A d k) := by
@@ -148,6 +163,13 @@ theorem theorem_5 (some : l ≠ 0) (h : Adaptive (sparse d l) none n) : A d l.lo
   rw [← length_ball, ← length_ball]
   simp only [ball, ← List.countP_eq_length_filter]
   exact List.countP_mono_left (by simp; omega)
+
+/-- The proof of Theorem 5, corrected: it takes A(d, j) queries to tell apart zero and the indicators
+of ball `j`. `adaptive_iff` ties `Learns` to decision trees. -/
+theorem theorem_5_proof_corrected
+    (h : Learns (· < 2 ^ d) n fun f => f = [] ∨ ∃ p ∈ ball d j, f = indicator d p) : A d j ≤ n :=
+  length_ball d j ▸ h.must_ask (.inl rfl) (List.nodup_range.filter _) fun p hp =>
+    ⟨List.mem_range.1 (List.mem_filter.1 hp).1, .inr ⟨p, hp, by simp [changed, add]⟩⟩
 
 /-- At sparsity `2 ^ j`, A(d, j) + d − j adaptive queries suffice. -/
 theorem adaptive_upper (d j : Nat) : Adaptive (sparse d (2 ^ j)) none (A d j + (d - j)) := by

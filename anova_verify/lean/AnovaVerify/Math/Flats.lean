@@ -101,11 +101,6 @@ theorem Candidates.learn_halves (h : Candidates (d + 1) (j + 1) S) (ih : FlatsHo
   · rintro _ ⟨f, hf, rfl⟩; exact half f hf
   · rintro _ _ ⟨f, hf, rfl⟩ ⟨g, hg, rfl⟩; exact (h.agree f g hf hg).even
 
-theorem exists_parting_point (hf : IsPoly d f) (hg : IsPoly d g) (ne : f ≠ g) :
-    ∃ x < 2 ^ d, value f x ≠ value g x := by
-  obtain ⟨x, lt, one, _⟩ := exists_heavy_point (hf.add hg) (mt eq_of_add_eq_nil ne)
-  exact ⟨x, lt, by simpa [value_add] using one⟩
-
 theorem learns_two (hf : IsPoly d f) (hg : IsPoly d g) (ne : f ≠ g) (two : ∀ p, S p → p = f ∨ p = g) :
     Learns (· < 2 ^ d) 1 S := by
   obtain ⟨x, lt, differ⟩ := exists_parting_point hf hg ne

@@ -71,6 +71,11 @@ theorem exists_heavy_point (hf : IsPoly d f) (nonzero : f ≠ []) :
     · exact shorter 0 h0 (by omega) (.inl rfl)
     · exact shorter 1 h1 (by omega) (.inr rfl)
 
+theorem exists_parting_point (hf : IsPoly d f) (hg : IsPoly d g) (ne : f ≠ g) :
+    ∃ x < 2 ^ d, value f x ≠ value g x := by
+  obtain ⟨x, lt, one, _⟩ := exists_heavy_point (hf.add hg) (mt eq_of_add_eq_nil ne)
+  exact ⟨x, lt, by simpa [value_add] using one⟩
+
 /-- `f` and `g` have the same values at the points with fewer than `r` zeros. -/
 def Agree (d r : Nat) (f g : Poly) : Prop := ∀ x < 2 ^ d, zeros d x < r → value f x = value g x
 
