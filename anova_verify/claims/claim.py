@@ -73,7 +73,8 @@ class Claim:
     and makes none reports `exhaustive`. No finite search settles an `argued` claim: its `proof`
     does, and its cases are a table. No certificate may rest on a theorem or a checker rule in
     `avoids`. The test must refute each of `twins`. For the report, `title` names the claim in a few
-    words, and `finding` says how the source must be corrected.
+    words, `finding` says how the source must be corrected, and `lean` names a Lean theorem that
+    proves the claim beyond its grid.
 
     >>> grid = {"n": range(1, 10)}
     >>> print(Claim("squares", "$n^2 ≤ 2^n$", lambda n: n**2 <= 2**n, grid).run())
@@ -88,6 +89,7 @@ class Claim:
     title: str = ""
     source: str = ""
     finding: str = ""
+    lean: str = ""
     evidence: Evidence = "certificate"
     proof: str = ""
     argued: bool = False

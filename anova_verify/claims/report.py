@@ -77,6 +77,7 @@ def _entry(claim: Claim, outcome: Outcome, folder: Path) -> dict[str, Any]:
         "statement": claim.statement,
         "finding": claim.finding if outcome.verdict in ("refuted", "argued") else "",
         "proof": claim.proof,
+        "lean": claim.lean,
         "rows": plain(outcome.rows[:MAX_ROWS]) if shows_values and len(outcome.rows) > 1 else [],
         "bases": Counter(map(basis_words, outcome.files().values())),
         "certificates": [

@@ -48,6 +48,7 @@ ADAPTIVE_LOWER = Claim(
     {"d": UpTo(5, limit=8), "sparsity": lambda d: [n for n in range(1, 9) if _listable(d, n)]},
     title="Where adaptivity gains nothing",
     source="not in the thesis",
+    lean="Thesis.adaptive_lower",
     proof=r"Let $j = \lfloor \log_2(l+1) \rfloor$. The indicator of a point with at most $j$ zeros "
     r"has at most $2^j$ terms, and the product of all variables is one of them. Their sum has at "
     r"most $l$ terms, and differs from that product at this point alone. So a learner that is "
@@ -63,6 +64,7 @@ ADAPTIVE_UPPER = Claim(
     {"d": UpTo(5, limit=8), "j": lambda d: [j for j in range(d + 1) if _listable(d, 2**j)]},
     title="Where adaptivity gains a factor of order d",
     source="not in the thesis",
+    lean="Thesis.adaptive_upper",
     proof=r"Ask the points with at most $j$ zeros. Two members that agree on them differ by a "
     r"word of the Reed-Muller code of least weight $2^{j+1}$, so their terms are disjoint and "
     r"together form a flat of dimension $j+1$. If two members remain, one query parts them. Three "

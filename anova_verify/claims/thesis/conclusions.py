@@ -90,6 +90,7 @@ ONE_SHOT_TIGHT = Claim(
     {"d": UpTo(6, limit=8), "j": lambda d: range(d)},
     title="Theorem 4 is tight",
     source="Section 2.5, item 5",
+    lean="Thesis.one_shot_tight",
     avoids=("one-shot-tight",),
     proof=r"The indicator of a point with at most $j + 1$ zeros has at most $2^{j+1} \le 2l$ "
     r"terms. Split them into two members. These differ at that point alone, so it must be asked.",

@@ -47,6 +47,7 @@ PROPOSITION_1 = Claim(
     {"d": UpTo(8, limit=11)},
     title="Every function has one expansion",
     source="Proposition 1",
+    lean="Thesis.proposition_1",
     twins=(Twin("The values at all points but one fix the sum.", exceptions=1),),
 )
 
@@ -85,6 +86,7 @@ LEMMA_1 = Claim(
     {"d": UpTo(7, limit=10)},
     title="A coefficient is a parity of values",
     source="Lemma 1",
+    lean="Thesis.lemma_1",
     twins=(Twin("The same, counting nonzero points only.", skipped=1),),
 )
 

@@ -52,6 +52,7 @@ THEOREM_2 = Claim(
     {"d": UpTo(4, limit=4), "k": lambda d: range(d + 1)},
     title="One-shot queries at low degree",
     source="Theorem 2",
+    lean="Thesis.theorem_2",
     evidence="exhaustive",
     proof="The checker relies on this theorem, so here every set of queries is tried, and the "
     "result is compared with the certified optimum.",
@@ -74,6 +75,7 @@ THEOREM_2_POINTS = Claim(
     {"d": UpTo(6, limit=8), "k": lambda d: range(d + 1)},
     title="The plan for low degree",
     source="Theorem 2",
+    lean="Thesis.theorem_2",
     avoids=CIRCULAR,
     twins=(NO_ORIGIN,),
 )
@@ -138,6 +140,7 @@ THEOREM_3 = Claim(
     {"d": UpTo(4, limit=5), "k": lambda d: [k for k in range(d + 1) if ball_size(d, k) <= 8]},
     title="Adaptivity gains nothing at low degree",
     source="Theorem 3",
+    lean="Thesis.theorem_3",
     evidence="exhaustive",
     proof="The checker relies on this theorem, so here every strategy is tried, and the result is "
     "compared with the certified optimum.",

@@ -35,6 +35,7 @@ LEMMA_2 = Claim(
     {"d": UpTo(3, limit=3), "sparsity": lambda d: range(1, 2**d + 1)},
     title="Sparse recovery and the null space",
     source="Lemma 2",
+    lean="Thesis.lemma_2",
     evidence="exhaustive",
     twins=(Twin(r"The same with $2l$ terms for $2l + 1$.", fewer=1),),
 )
@@ -64,6 +65,7 @@ LEMMA_3 = Claim(
     {"d": UpTo(4, limit=8), "sparsity": range(1, 4)},
     title="Odd covers give recovery",
     source="Lemma 3",
+    lean="Thesis.lemma_3",
     avoids=CIRCULAR,
     twins=(Twin(r"Collections of up to $2l - 1$ subsets are enough.", fewer=1),),
 )
@@ -92,6 +94,7 @@ LEMMA_4 = Claim(
     {"d": UpTo(8, limit=12), "k": lambda d: range(d + 1)},
     title="A large odd cover exists",
     source="Lemma 4",
+    lean="Thesis.lemma_4",
     avoids=CIRCULAR,
     twins=(Twin(r"The same $k$ serves $l = 2^{k+1}$.", more=1),),
 )
@@ -120,6 +123,7 @@ THEOREM_4 = Claim(
     {"d": UpTo(8, limit=12), "k": lambda d: range(1, d + 1)},
     title="One-shot queries for sparse functions",
     source="Theorem 4",
+    lean="Thesis.theorem_4",
     avoids=CIRCULAR,
     twins=(Twin(r"The same points serve $l = 2^k$.", more=1),),
 )

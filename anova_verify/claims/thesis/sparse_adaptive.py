@@ -41,6 +41,7 @@ PROPOSITION_5 = Claim(
     {"d": UpTo(3, limit=3), "sparsity": _sparsities},
     title="The counting bound",
     source="Proposition 5",
+    lean="Thesis.proposition_5",
     evidence="exhaustive",
     proof=r"A tree of depth $n$ has at most $2^n$ leaves. The checker relies on this too, so here "
     r"every strategy is tried, and the result is compared with the certified optimum.",
@@ -68,6 +69,7 @@ THEOREM_5 = Claim(
     {"d": UpTo(6, limit=8), "sparsity": _sparsities},
     title="Adaptive queries for sparse functions",
     source="Theorem 5",
+    lean="Thesis.theorem_5",
     avoids=("adaptive-lower",),
     twins=(Twin(r"It needs $A(d, \lfloor \log_2(l+2) \rfloor)$ queries.", more=2),),
 )
@@ -99,4 +101,5 @@ THEOREM_5_PROOF_CORRECTED = corrected(
     partial(_indicators_need, with_zero=True),
     proof=r"While every answer is 0, each query rules out at most one indicator. Without the zero "
     r"function the last indicator would be known with no query of its own.",
+    lean="Thesis.theorem_5_proof_corrected",
 )
