@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_friedman1
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from anova_verify import AnovaRegressor, InputError
+
+
+@parametrize_with_checks([AnovaRegressor()])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+def test_friedman_1():
+    X, y = make_friedman1(2000, 10, noise=1, random_state=1)
+    fitted = AnovaRegressor().fit(X, y)
+    assert fitted.score(*make_friedman1(2000, 10, random_state=2)) > 0.99
+    assert set(list(fitted.model_.sobol().sets)[:6]) == {(0,), (1,), (2,), (3,), (4,), (0, 1)}
+
+
+def test_noise_is_not_fitted_whatever_the_scale_of_the_weights():
+    random = np.random.default_rng(0)
+    X, y = random.random((500, 8)), random.normal(size=500)
+    fits = [AnovaRegressor().fit(X, y, np.full(500, w)).predict(X) for w in (1, 1e-4, 1000)]
+    assert fits[0].var() < 0.03
+    assert fits[1] == pytest.approx(fits[0]) and fits[2] == pytest.approx(fits[0])
+
+
+def test_weights_decide_between_two_functions():
+    X = np.random.default_rng(0).random((600, 1))
+    sign = np.resize([1, -1], 600)
+    fitted = AnovaRegressor().fit(X, sign * X[:, 0], np.where(sign > 0, 3, 1))
+    assert fitted.predict([[0.9]]) == pytest.approx(0.45, abs=0.05)
+
+
+def test_fast_waves_and_a_third_order():
+    X = np.random.default_rng(0).uniform(-1, 1, (4000, 5))
+    y = np.sin(20 * X[:, 4]) + 4 * (X[:, 0] + 0.5) * X[:, 1] * X[:, 2]
+    fitted = AnovaRegressor(order=3).fit(X[:3000], y[:3000])
+    assert fitted.score(X[3000:], y[3000:]) > 0.99
+    assert max(map(len, AnovaRegressor(order=1).fit(X, y).model_.components)) == 1
+
+
+def test_a_data_frame_with_categories_and_missing_values():
+    random = np.random.default_rng(0)
+    size, code = random.random(900), random.integers(0, 5, 900)
+    town = random.choice(["north", "south", None], 900)
+    size[::7] = np.nan
+    y = np.nan_to_num(size, nan=3) + 2 * (town == "south") * (code % 2) - pd.isna(town)
+    X = pd.DataFrame({"size": pd.array(size, "Float64"), "town": town, "code": code, "one": 1})
+    fitted = AnovaRegressor(categorical=["code"]).fit(X, y)
+    assert fitted.score(X, y) > 0.999 and fitted.model_.names == tuple(X)
+    assert fitted.model_(X.iloc[1]) == pytest.approx(y[1], abs=0.05)
+    assert np.isfinite(fitted.predict(X.assign(town="west", code=17, one=np.nan))).all()
+    with pytest.raises(InputError, match="names"):
+        fitted.model_(X[X.columns[::-1]])
+    with pytest.raises(InputError, match="dates"):
+        fitted.fit(X.assign(one=pd.Timestamp("2020-01-01")), y)
+    with pytest.raises(InputError, match="size holds infinity"):
+        fitted.fit(X.assign(size=np.inf), y)
+
+
+def test_a_constant_target():
+    model = AnovaRegressor().fit(np.arange(20.0).reshape(10, 2), np.full(10, 0.1)).model_
+    assert model([3, 4]) == pytest.approx(0.1) and not model.sobol().total.any()
