@@ -15,6 +15,8 @@ from anova_verify.formats.error_models import stim_matrices as stim_matrices
 from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
 from anova_verify.learners.boolean.learner import learn as learn
 from anova_verify.learners.boolean.plans import plan as plan
+from anova_verify.learners.real.anova_model import AnovaModel as AnovaModel
+from anova_verify.learners.real.anova_regressor import AnovaRegressor as AnovaRegressor
 from anova_verify.learners.real.lattice_regressor import LatticeRegressor as LatticeRegressor
 from anova_verify.learners.real.learn import check_order as check_order
 from anova_verify.learners.real.learn import learn_real as learn_real

@@ -50,7 +50,9 @@ def fit_model(
     return AnovaModel(tuple(axes), components, order, "samples", samples=samples)
 
 
-def _distinct_rows(columns: Sequence[Column], target: Reals, weights: Reals) -> tuple[Integers, Reals]:
+def _distinct_rows(
+    columns: Sequence[Column], target: Reals, weights: Reals
+) -> tuple[Integers, Reals]:
     """One of each set of equal rows, and weights that add up to the evidence that they carry.
 
     So a weight of 2 is the same as a copy, and neither copies nor large weights pass for new

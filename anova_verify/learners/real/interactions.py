@@ -191,4 +191,6 @@ class Tabulation:
                 parts[part[:along] + part[along + 1 :]] = np.asarray(rest)
             self._partners.setdefault(i, set()).update(key)
         self._tabulated.update(parts)
-        self.tables.update({part: table for part, table in parts.items() if table.any() or not part})
+        self.tables.update(
+            {part: table for part, table in parts.items() if table.any() or not part}
+        )

@@ -218,7 +218,9 @@ class _Adaptive:
             rounding = 2 ** (order + 2) * len(self.axes) ** 0.5 * ask.precision * ask.largest
             return float(max(default if self.tolerance is None else self.tolerance, rounding))
 
-        f = interactions.LatticeFunction(lambda x: ask(self._points(x), self.repeats[0]), self.sizes)
+        f = interactions.LatticeFunction(
+            lambda x: ask(self._points(x), self.repeats[0]), self.sizes
+        )
         found = interactions.search(f, order, self.anchor, self.free, tolerance)
         kept = [key for key, t in found.tables.items() if abs(t).max() > found.tolerance or not key]
         tables = {key: found.tables[key] for key in sorted(kept, key=lambda key: (len(key), key))}

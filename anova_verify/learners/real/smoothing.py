@@ -34,7 +34,9 @@ class Posterior:
         """How much lower the log likelihood of the samples would be without these columns."""
         root, mean = self.root[:, columns], self.standard[columns]
         covariance = root.T @ root
-        return float(mean @ np.linalg.solve(covariance, mean) + np.linalg.slogdet(covariance)[1]) / 2
+        return (
+            float(mean @ np.linalg.solve(covariance, mean) + np.linalg.slogdet(covariance)[1]) / 2
+        )
 
 
 def smooth(
