@@ -32,9 +32,9 @@ Lean's. That confirms the refutation. It confirms neither that the formula match
 nor the side's other rules.
 """
 LEAN_INTRODUCTION = """\
-`lake build` in this folder checks each theorem in `Statements/`, with Lean alone. What they state is
-defined in `AnovaVerify/Spec.lean`. Each rests on Lean's three standard axioms, and on one run of the
-compiled checker, for which `native_decide` adds an axiom.
+`lake build` in this folder checks each theorem in `Statements/`, with Lean alone. What they state
+is defined in `AnovaVerify/Spec.lean`. Each rests on Lean's three standard axioms, and on one run of
+the compiled checker, for which `native_decide` adds an axiom.
 """
 
 

@@ -84,7 +84,7 @@ private def minQueries : Reader Optimum := fun json => do
   let allowed ← optional json "allowed" (points F.d)
   let errors ← json.getD "errors" nat 0
   if !(← json.getD "adaptive" bool false) then return .oneShot F allowed errors
-  require (errors = 0) "an adaptive question has no wrong answers"
+  if errors != 0 then lacks "field" "errors"
   return .adaptive F allowed
 
 def question : Reader (Optimum ⊕ Decision) := fun json => do
