@@ -10,7 +10,7 @@ from anova_verify.checker.core.session import Session
 from anova_verify.checker.theorems.bch import remainder
 from anova_verify.model.bits import to_strings
 from anova_verify.model.codes import NullWeight
-from anova_verify.search.null_weight.bch import bch_proof
+from anova_verify.search.null_weight.bch import bch_proof, may_be_cyclic
 from anova_verify.search.null_weight.space import Space
 from scripts.benchmarks import codes
 
@@ -99,3 +99,11 @@ def test_other_codes_get_no_proof():
     random = np.random.default_rng(0)
     assert bch_proof(Space.of(codes.dense(63, 30, random))) is None
     assert bch_proof(Space.of(random.permutation(codes.bch(6, 5), axis=1))) is None
+
+
+def test_one_word_shows_that_a_code_is_not_cyclic():
+    checks = codes.bch(6, 3)
+    shuffled = np.random.default_rng(0).permutation(checks, axis=1)
+    for matrix, cyclic in [(checks, True), (extended(checks, 0), True), (shuffled, False)]:
+        words = [np.flatnonzero(row).tolist() for row in null_space(matrix)]
+        assert all(may_be_cyclic(Space.of(matrix), word) for word in words) == cyclic

@@ -31,21 +31,37 @@ class Roots:
     exponents: Indices
 
 
+def may_be_cyclic(space: Space, word: list[int]) -> bool:
+    """Whether a shift of this word passes the checks. That takes no elimination."""
+    if space.generator:
+        return True
+    for moving in _layouts(space.length):
+        inside = np.isin(word, moving)
+        step = 1 if moving[-1] not in word else -1 if moving[0] not in word else 0
+        if not len(space.matrix.failed((word + step * inside).tolist())):
+            return True
+    return False
+
+
 def bch_proof(space: Space, least_redundancy: int = 2) -> Proof | None:
     """The best proof by the rule `bch`, if the columns are in a cyclic order."""
     if not space.small or space.length > 2**MOST_DEGREE or len(space.question.rows) > MOST_ROOTS:
         return None
     if not (space.dimension and least_redundancy <= space.redundancy <= MOST_ROOTS):
         return None
-    columns = np.arange(space.length)
-    layouts = [columns, columns[:-1], columns[1:]]
     proofs = [
         _proof(space, moving, roots)
-        for moving in layouts
+        for moving in _layouts(space.length)
         if (len(moving) == space.length or space.divisor > 1) and _shifts_stay(space, moving)
         if (roots := _roots(_least_polynomial(space, moving), len(moving)))
     ]
     return max(proofs, key=lambda proof: proof["weight"], default=None)
+
+
+def _layouts(length: int) -> list[Indices]:
+    """The columns that a shift moves: all, or all but a parity column at either end."""
+    columns = np.arange(length)
+    return [moving for moving in (columns, columns[:-1], columns[1:]) if len(moving)]
 
 
 def _shifts_stay(space: Space, moving: Indices) -> bool:

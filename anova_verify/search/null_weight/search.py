@@ -13,7 +13,7 @@ from anova_verify.model.errors import GaveUp
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
-from anova_verify.search.null_weight.bch import bch_proof
+from anova_verify.search.null_weight.bch import bch_proof, may_be_cyclic
 from anova_verify.search.null_weight.goals import Goal, goal_of
 from anova_verify.search.null_weight.hunt import Hunter, first_vector
 from anova_verify.search.null_weight.plans import Plan
@@ -53,12 +53,14 @@ def search(
     if witness is not None:
         goal.submit_vector(context, list(witness))
     hunters = [Hunter(space) for space in goal.spaces]
+    cyclic = method == "auto"
     for space in goal.spaces:
         if support := first_vector(space):
             goal.submit_vector(context, support)
+            cyclic = cyclic and may_be_cyclic(space, support)
     if context.upper == math.inf and _is_empty(goal.spaces[0]):
         goal.submit_everywhere(context, "zero-dimension", math.inf)
-    if method == "auto":
+    if cyclic:
         _prove_by_bch(goal, context)
     if method == "sat":
         _prove_by_sat(goal, context)
