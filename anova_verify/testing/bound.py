@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from anova_verify.learners.boolean.learner import learn
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import GaveUp, InputError, LimitError, OutOfBudget, integer
 from anova_verify.model.family import Family
@@ -12,6 +13,7 @@ from anova_verify.model.questions import MinQueries, TableQueries
 from anova_verify.model.table import Table
 from anova_verify.runtime.run import current, using
 from anova_verify.testing.subjects import Subject
+from anova_verify.testing.trial import Learner
 
 # In seconds of counted work, so that the bound is the same on every machine.
 SEARCH_SECONDS = 0.25
@@ -28,7 +30,9 @@ class Bound:
     note: str | None = None
 
 
-def bound_for(subject: Subject, adaptive: bool, max_queries: int | Answer | None) -> Bound:
+def bound_for(
+    learner: Learner, subject: Subject, adaptive: bool, max_queries: int | Answer | None
+) -> Bound:
     question = subject.question(adaptive)
     if isinstance(max_queries, Answer):
         if max_queries.question != question or max_queries.upper is None:
@@ -47,13 +51,14 @@ def bound_for(subject: Subject, adaptive: bool, max_queries: int | Answer | None
         return Bound(ours, False, "Two members give the same answers, so no learner can pass.")
     if lower == ours:
         return Bound(ours, True)
-    if lower == upper:
+    # `learn` promises its plan and no optimum, so it is held to that, as is a `partial` of it.
+    if lower == upper and getattr(learner, "func", learner) is not learn:
         note = (
             f"The bound of {lower:,} is the certified optimum. For another, such as the {ours:,} "
             "that `learn` may ask, set max_queries."
         )
         return Bound(int(lower), True, note)
-    known = f"from {lower:,} to {min(ours, upper):,}"
+    known = f"{lower:,}" if lower == upper else f"from {lower:,} to {min(ours, upper):,}"
     verdict = "is not" if upper < ours else "may not be"
     note = (
         f"The default bound of {ours:,} {verdict} the optimum, which is {known}. To hold the "

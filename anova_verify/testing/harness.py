@@ -97,7 +97,7 @@ def examine(
     seed, timeout = integer("seed", seed), _seconds(timeout)
     with applied(time_limit=time_limit):
         pass  # A bad limit is refused now, also where no solver will run.
-    bound = bound_for(subject, adaptive, max_queries)
+    bound = bound_for(learner, subject, adaptive, max_queries)
     target = None if target is None else subject.read_target(target)
 
     with closing((ForkedRunner if isolate else Runner)(learner, subject, bound.queries)) as runner:

@@ -135,7 +135,11 @@ def test_variable_numbers_are_shrunk():
 
 
 def test_the_default_bound_is_the_optimum_or_says_that_it_is_not():
-    report = examine(av.learn, Family(6, degree=2, sparsity=1))
+    small = Family(6, degree=2, sparsity=1)
+    report = assert_learns(av.learn, small)
+    assert (report.bound, report.optimal) == (7, False)
+    assert "is not the optimum, which is 6." in str(report)
+    report = examine(lambda oracle, family: av.learn(oracle, family), small)
     assert (report.failure.kind, report.bound, report.optimal) == ("over-bound", 6, True)
     assert "certified optimum" in str(report)
     report = assert_learns(av.learn, Family(40, degree=2, sparsity=2), samples=0, time_limit=0)
