@@ -1,7 +1,6 @@
 """`AnovaRegressor`: the scikit-learn estimator that fits an `AnovaModel` to samples."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -57,14 +56,11 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if not columns or not len(target) or len(columns[0]) != len(target):
             raise InputError(f"X needs a column, and a row for each of the {len(target)} values")
         given = column_names(X) if hasattr(X, "columns") else ()
-        names = given or tuple(f"x{i}" for i in range(len(columns)))
-        listed = self._listed(names)
-        categorical = [x.dtype == object or i in listed for i, x in enumerate(columns)]
         weights = _weights(sample_weight, len(target))
-        model = fit_model(columns, target, weights, names, categorical, min(order, len(names)))
+        model = fit_model(columns, target, weights, order, given, self._listed(given, len(columns)))
         with reading("X"):
             validate_data(self, X, skip_check_array=True)
-        self.model_ = replace(model, _named=bool(given))
+        self.model_ = model
         return self
 
     def predict(self, X: ArrayLike) -> Reals:
@@ -80,14 +76,14 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.model_.sobol().total
 
-    def _listed(self, names: Names) -> set[int]:
+    def _listed(self, names: Names, d: int) -> set[int]:
         listed = () if self.categorical is None else self.categorical
         if isinstance(listed, str) or not np.iterable(listed):
             raise InputError(f"categorical must be a list of columns, not {brief(listed)}")
         if unknown := [c for c in listed if isinstance(c, str) and c not in names]:
             raise InputError(f"categorical names {brief(unknown[0])}, which is no column of X")
         return {
-            names.index(c) if isinstance(c, str) else integer("categorical", c, 0, len(names) - 1)
+            names.index(c) if isinstance(c, str) else integer("categorical", c, 0, d - 1)
             for c in listed
         }
 

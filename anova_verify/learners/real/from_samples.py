@@ -1,7 +1,7 @@
 """From weighted samples to an `AnovaModel`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,10 +23,13 @@ def fit_model(
     columns: Sequence[Column],
     target: Reals,
     weights: Reals,
-    names: Names,
-    categorical: Sequence[bool],
     order: int,
+    given: Names = (),
+    coded: Container[int] = (),
 ) -> AnovaModel:
+    """`given` holds the user's names, and `coded` the columns whose numbers are categories."""
+    names, order = given or tuple(f"x{i}" for i in range(len(columns))), min(order, len(columns))
+    categorical = [x.dtype == object or i in coded for i, x in enumerate(columns)]
     for name, column in zip(names, columns, strict=True):
         if column.dtype != object and np.isinf(column).any():
             raise InputError(f"{name} holds infinity: use NaN for a missing value")
@@ -47,7 +50,7 @@ def fit_model(
     tables = {key: _table(fit, part, kept) * spread * size for key, part in fit.chosen.items()}
     tables[()] = np.asarray(tables[()] + mean * size)
     components = decomposition.orthogonal(axes, tables)
-    return AnovaModel(tuple(axes), components, order, "samples", samples=samples)
+    return AnovaModel(tuple(axes), components, order, "samples", bool(given), samples=samples)
 
 
 def _distinct_rows(

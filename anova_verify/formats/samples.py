@@ -1,0 +1,134 @@
+"""A spreadsheet of samples: columns of numbers or of categories, and a target."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.source import Source, named
+from anova_verify.formats.text import cells_of, read_text, separator_of
+from anova_verify.learners.real.columns import Column
+from anova_verify.learners.real.inputs import Names, Reals
+from anova_verify.model.errors import brief
+
+_MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
+# Among words, these can be categories.
+_NO_NUMBER = _MISSING | {"none", "-", "."}
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?").fullmatch
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
+_SIGNS = str.maketrans("−", "-", "$€£%")
+
+
+@dataclass(frozen=True)
+class Samples:
+    names: Names
+    columns: list[Column]
+    target_name: str
+    target: Reals
+
+
+def read_samples(
+    source: Source, target: str, categorical: Sequence[str] = (), ignore: Sequence[str] = ()
+) -> Samples:
+    """Each column is given by its name, or by its number from 1."""
+    grid = _grid(source, target)
+    wanted = _find(grid, "--target", target)
+    coded = {_find(grid, "--categorical", name) for name in categorical}
+    ignored = {_find(grid, "--ignore", name) for name in ignore} - {wanted}
+    values = _column(grid, wanted, "numbers")
+    known = ~np.isnan(values)
+    if not known.all():
+        lines = named("line", grid.lines[~known].tolist())
+        source.notes.append(f"ignored for want of a target: {lines}")
+    names, columns = [], []
+    for j in sorted(set(range(grid.width)) - ignored - {wanted}):
+        column = _column(grid, j, "categories" if j in coded else "either")[known]
+        if j not in coded and column.dtype == object and len(set(column)) > 0.9 * len(column):
+            source.notes.append(f"ignored, as it labels the rows: {grid.name(j)}")
+        else:
+            names.append(grid.name(j))
+            columns.append(column)
+    grid.ignore(sorted(ignored))
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise grid.error(f"two columns are named {brief(twice[0])}")
+    if not columns or known.sum() < 8:
+        raise source.error("it needs 8 rows with a target, and a column beside the target")
+    if wordy := [name for name, x in zip(names, columns, strict=True) if x.dtype == object]:
+        source.notes.append(f"categories in {named('column', wordy)}")
+    if gaps := sum(int((np.equal(x, np.array(None)) | (x != x)).sum()) for x in columns):
+        source.notes.append(f"{gaps:,} missing values")
+    source.report(f"{known.sum():,} rows, {len(names)} variables, target {grid.name(wanted)}")
+    return Samples(tuple(names), columns, grid.name(wanted), values[known])
+
+
+def _grid(source: Source, target: str) -> Grid:
+    """Rows may be mostly words, so the header is known by the target's name or by the row below."""
+    text = read_text(source, is_data=bool)
+    whole = source.text.split("\n")
+    for i, (number, line) in enumerate(zip(text.numbers, text.lines, strict=True)):
+        # In `Flat # 4,12` the mark starts no comment.
+        if (full := whole[number - 1]) != line and full.startswith(line) and not text.bracketed:
+            separator = separator_of(full)
+            text.lines[i] = full if separator != " " and separator in full[len(line) :] else line
+    rows = [cells_of(line) for line in text.lines[:100]]
+    if source.header is None and rows:
+        naming = [i for i, row in enumerate(rows) if target.lower() in map(str.lower, row)]
+        wide = [i for i, row in enumerate(rows) if sum(map(bool, row)) > 1]
+        found = [i for i in naming if i in wide and not target.isdigit()]
+        first = (found or wide or [0])[0]
+        source.notes += [f"line {number} is a title" for number in text.numbers[:first]]
+        del text.numbers[:first], text.lines[:first]
+        source.header = bool(found) or not any(map(_NUMBER, rows[first])) or None
+    return read_grid(text)
+
+
+def _find(grid: Grid, flag: str, name: str) -> int:
+    every = range(grid.width)
+    found = (
+        [j for j in every if grid.name(j) == name]
+        or [j for j in every if grid.name(j).lower() == name.lower()]
+        or [j for j in every if str(grid.columns[j]) == name]
+    )
+    if len(found) != 1:
+        choices = named("column", [grid.name(j).removeprefix("column ") for j in every])
+        raise grid.error(f"{flag} must name exactly one of the {choices}, not {brief(name)}")
+    return found[0]
+
+
+def _column(grid: Grid, j: int, kind: str) -> Column:
+    """Numbers, if most of the cells are. Then any other cell is a slip, and no category."""
+    codes, places, counts = np.unique(grid.codes[:, j], return_inverse=True, return_counts=True)
+    words = [grid.words[code] for code in codes.tolist()]
+    labels = np.array([None if word.lower() in _MISSING else word for word in words], object)
+    if kind == "categories":
+        return labels[places]
+    numbers = np.array([float(w) if _NUMBER(w) else math.nan for w in _plain(grid, j, words)])
+    bad = ~np.isfinite(numbers) & np.array([w.lower() not in _NO_NUMBER for w in words], bool)
+    if not bad.any():
+        return numbers[places]
+    if kind == "either" and counts[bad].sum() > counts[np.isfinite(numbers)].sum():
+        return labels[places]
+    row = int(bad[places].argmax())
+    hint = " (if it holds categories, give --categorical)" if kind == "either" else ""
+    cause = f"{grid.name(j)} must be a number, not {brief(words[places[row]])}{hint}"
+    raise grid.source.error(cause, grid.lines[row])
+
+
+def _plain(grid: Grid, j: int, words: list[str]) -> list[str]:
+    """The words without signs of currency or per cent, and with a decimal point for a comma."""
+    words = [word.translate(_SIGNS).strip() for word in words]
+    commas = [word for word in words if "," in word and _NUMBER(re.sub("[,.]", "", word))]
+    if not commas:
+        return words
+    if not all(map(_THOUSANDS, commas)):
+        grid.source.notes.append(f"decimal commas in {grid.name(j)}")
+        return ["" if "." in word else word.replace(",", ".") for word in words]
+    if not any("." in word or word.count(",") > 1 for word in commas):
+        raise grid.source.error(
+            f"the comma of {commas[0]} in {grid.name(j)} may mark decimals or thousands: "
+            "save the numbers without a separator of thousands, and with a decimal point"
+        )
+    return [word.replace(",", "") for word in words]
