@@ -27,6 +27,7 @@ COMMANDS = (
     "min-queries",
     "odd-cover",
     "anf",
+    "anova",
     "plan",
     "learn",
     "test-learner",

@@ -20,7 +20,9 @@ def frame():
     random = np.random.default_rng(0)
     towns = random.choice(["Old Town", "Flat # 4", "port"], 200)
     frame = pd.DataFrame({"town": towns, "kind": "big house", ODD: random.random(200).round(2)})
-    frame["price"] = (frame[ODD] * (1 + 3 * (towns == "port")) + random.normal(0, 0.1, 200)).round(2)
+    frame["price"] = (frame[ODD] * (1 + 3 * (towns == "port")) + random.normal(0, 0.1, 200)).round(
+        2
+    )
     frame.loc[[0, 5], ODD] = np.nan
     return frame
 

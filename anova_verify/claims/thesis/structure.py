@@ -25,7 +25,10 @@ def _order_beats_lattice(d: int, factor: int = 16, order: int = 2) -> Result:
     random, n = np.random.default_rng(d), factor * lattice_queries(d, 2, STEPS)
     signs = random.choice([-1.0, 1.0], d * (d - 1) // 2)
     points, fresh = random.random((n, d)), random.random((TEST_POINTS, d))
-    values, truth = _every_pair(points, signs) + random.normal(0, NOISE, n), _every_pair(fresh, signs)
+    values, truth = (
+        _every_pair(points, signs) + random.normal(0, NOISE, n),
+        _every_pair(fresh, signs),
+    )
 
     def error(predictions: Reals) -> float:
         return float(np.mean((predictions - truth) ** 2))
