@@ -29,7 +29,6 @@ def _option(panel: str, help: str, *names: str, metavar: str | None = None) -> A
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
 
 
-OptionalD = Annotated[int | None, _option("Family", "The number of variables.", "-d", metavar="D")]
 Errors = Annotated[
     int | None,
     typer.Option(metavar="E", help="Answers that can be wrong. Default: 0, or the certificate's."),
@@ -43,15 +42,6 @@ CertificateFile = Annotated[
 ]
 Adaptive = Annotated[
     bool, typer.Option("--adaptive", help="Ask in rounds, each chosen by the earlier answers.")
-]
-TableFile = Annotated[
-    Path | None,
-    _option(
-        "Family", "Instead of -d: members in rows, queries in columns.", "--table", metavar="FILE"
-    ),
-]
-Labels = Annotated[
-    bool | None, _option("Files", "Does a table's first column hold names?", "--labels/--no-labels")
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="For the learner's random points.")]
 Run = Annotated[

@@ -35,6 +35,16 @@ Graph = Annotated[
 Monomials = Annotated[
     Path | None, _option("Family", "Allow only these monomials, one a line.", metavar="FILE")
 ]
+OptionalD = Annotated[int | None, _option("Family", "The number of variables.", "-d", metavar="D")]
+TableFile = Annotated[
+    Path | None,
+    _option(
+        "Family", "Instead of -d: members in rows, queries in columns.", "--table", metavar="FILE"
+    ),
+]
+Labels = Annotated[
+    bool | None, _option("Files", "Does a table's first column hold names?", "--labels/--no-labels")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Header = Annotated[
     bool | None, _option("Files", "Is the first row a header?", "--header/--no-header")
@@ -96,6 +106,18 @@ def family_from(
 
     terms = listed_terms(Family(d).d, graph, monomials, header, first_variable)
     return Family(d, degree=degree, sparsity=sparsity, **terms)
+
+
+def require_one_problem(table: Path | None, d: object, *family: object) -> None:
+    """A command is about a table, or about a family with its `d` and further options."""
+    from anova_verify.model.errors import InputError
+
+    if table is None and d is None:
+        raise InputError("give a family with -d D, or a table with --table FILE")
+    if table is not None and any(option is not None for option in (d, *family)):
+        raise InputError(
+            "--table does not go with -d, --degree, --sparsity, --graph or --monomials"
+        )
 
 
 def shared_first(first_variable: int | None, *lists: Path | None) -> int | None:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from anova_verify.cli import asking, common, table_asking
-from anova_verify.cli.asking import CertificateFile, Errors, Job, OptionalD, chosen
-from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity, say
+from anova_verify.cli.asking import CertificateFile, Errors, Job, chosen
+from anova_verify.cli.common import Degree, Graph, Json, Monomials, OptionalD, Sparsity, say
 from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def command(
     sparsity: Sparsity = None,
     graph: Graph = None,
     monomials: Monomials = None,
-    table: asking.TableFile = None,
+    table: common.TableFile = None,
     errors: Errors = None,
     noise: asking.Noise = 0,
     adaptive: asking.Adaptive = False,
@@ -61,7 +61,7 @@ def command(
     header: common.Header = None,
     transpose: common.Transpose = None,
     answer: common.AnswerColumn = None,
-    labels: asking.Labels = None,
+    labels: common.Labels = None,
     first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:

@@ -19,13 +19,16 @@ from anova_verify.cli.common import (
     Header,
     Jobs,
     Json,
+    Labels,
     Monomials,
     Out,
     Scheduler,
+    TableFile,
     TimeLimit,
     Transpose,
     finish,
     listed_terms,
+    require_one_problem,
     say,
     searching,
     shared_first,
@@ -46,11 +49,12 @@ def _ranged(help: str, *names: str, metavar: str) -> Any:
 
 
 def command(
-    d: Annotated[str, _ranged("The number of variables.", "-d", metavar="D")],
+    d: Annotated[str | None, _ranged("The number of variables.", "-d", metavar="D")] = None,
     degree: Annotated[str | None, _ranged("The largest degree.", metavar="K")] = None,
     sparsity: Annotated[str | None, _ranged("The most terms.", metavar="L")] = None,
     graph: Graph = None,
     monomials: Monomials = None,
+    table_file: TableFile = None,
     adaptive: Annotated[
         bool, typer.Option("--adaptive", help="A query may depend on earlier answers.")
     ] = False,
@@ -58,6 +62,9 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Ask only these points, one a line.")
     ] = None,
     errors: Annotated[str, _ranged("Up to E answers may be wrong.", metavar="E")] = "0",
+    repeats: Annotated[
+        bool, typer.Option("--repeats", help="A one-shot plan may ask a query again.")
+    ] = False,
     at_most: Annotated[
         int | None,
         typer.Option(metavar="N", help="Stop once N queries are shown to suffice, or not to."),
@@ -86,47 +93,60 @@ def command(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     header: Header = None,
+    labels: Labels = None,
     transpose: Transpose = None,
     first_variable: FirstVariable = None,
     as_json: Json = False,
 ) -> None:
-    """The fewest queries that identify every member of a family."""
+    """The fewest queries that identify every member of a family or a table."""
+    from anova_verify.formats.answer_tables import read_queries, read_table
     from anova_verify.formats.lists import read_points
     from anova_verify.formats.source import Source
     from anova_verify.formats.tables import PARAMETERS, suffice, table, thesis_bounds
     from anova_verify.model.family import Family
-    from anova_verify.model.questions import MinQueries
+    from anova_verify.model.questions import MinQueries, TableQueries
     from anova_verify.search.min_queries import min_queries
 
     if as_json and form:
         raise InputError("give --json or --format, not both")
+    require_one_problem(table_file, d, degree, sparsity, graph, monomials)
     axes = _values("-d", d), _values("--degree", degree), _values("--sparsity", sparsity)
     wrong = _values("--errors", errors)
     within("cells in a table", prod(map(len, axes)) * len(wrong), MAX_CELLS)
-    terms = listed_terms(Family(min(axes[0])).d, graph, monomials, header, first_variable)
-    families = [Family(n, degree=k, sparsity=most, **terms) for n, k, most in product(*axes)]
-    first = shared_first(first_variable, graph, monomials)
+    files = {name: path for name, path in {"allowed": allowed, "witness": witness}.items() if path}
+    families: list[Any]
     listed: dict[str, Any] = {}
-    for name, path in {"allowed": allowed, "witness": witness}.items():
-        if path and len(axes[0]) > 1:
-            raise InputError(f"the points of --{name} have one length, so -d cannot be a range")
-        if path:
+    if table_file:
+        families = [read_table(Source(table_file, header, transpose), labels=labels)]
+        listed = {name: read_queries(Source(path), families[0]) for name, path in files.items()}
+    else:
+        terms = listed_terms(Family(min(axes[0])).d, graph, monomials, header, first_variable)
+        families = [Family(n, degree=k, sparsity=most, **terms) for n, k, most in product(*axes)]
+        first = shared_first(first_variable, graph, monomials)
+        for name, path in files.items():
+            if len(axes[0]) > 1:
+                raise InputError(f"the points of --{name} have one length, so -d cannot be a range")
             source = Source(path, header, transpose, first_variable=first)
             listed[name] = read_points(source, families[0].d)
     search = partial(
         min_queries, adaptive=adaptive, method=method, at_most=at_most, time_limit=cell_limit
     )
-    cells = [partial(search, f, errors=e, **listed) for e, f in product(wrong, families)]
+    cells = [
+        partial(search, f, errors=e, repeats=repeats, **listed) for e, f in product(wrong, families)
+    ]
     ranged = re.search(r"\.\.|,", f"{d} {degree} {sparsity} {errors}")
     as_table = not as_json and (form or ranged)
     answers = []
     with searching(out, time_limit, jobs, scheduler):
         for answer in _answers(cells):
             answers.append(answer)
-            extra: dict[str, Any] = {"witness": None} if adaptive else {}
+            has_tree = adaptive and not isinstance(answer.witness, tuple)
+            extra: dict[str, Any] = {"witness": None} if has_tree else {}
             if as_json and isinstance(question := answer.question, MinQueries):
                 extra |= {name: getattr(question.family, name) for name in PARAMETERS}
                 extra |= {"errors": question.errors} | (thesis_bounds(question) if thesis else {})
+            elif as_json and isinstance(question := answer.question, TableQueries):
+                extra["errors"] = question.errors
             if at_most is not None:
                 holds = suffice(answer, at_most)
                 extra["at_most"] = holds if as_json else VERDICTS[holds].format(at_most)
@@ -144,6 +164,7 @@ def command(
 
 def _answers(cells: Sequence[Callable[[], "Answer"]]) -> Iterator["Answer"]:
     """In order. From the first open cell on they wait, since any other cell may narrow it."""
+    from anova_verify.model.questions import MinQueries
     from anova_verify.runtime.cases import each
     from anova_verify.search.share import share_bounds
 
@@ -154,7 +175,8 @@ def _answers(cells: Sequence[Callable[[], "Answer"]]) -> Iterator["Answer"]:
         if shown == len(answers) - 1 and answer.status != "unknown":
             shown += 1
             yield answer
-    yield from share_bounds(answers)[shown:]
+    of_families = isinstance(answers[0].question, MinQueries)
+    yield from (share_bounds(answers) if of_families else answers)[shown:]
 
 
 def _values(option: str, text: str | None) -> Sequence[Any]:

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from anova_verify.cli import asking, common, table_asking
-from anova_verify.cli.asking import CertificateFile, Errors, OptionalD, chosen
-from anova_verify.cli.common import Degree, Graph, Json, Monomials, Sparsity
+from anova_verify.cli.asking import CertificateFile, Errors, chosen
+from anova_verify.cli.common import Degree, Graph, Json, Monomials, OptionalD, Sparsity
 
 
 def command(
@@ -18,7 +18,7 @@ def command(
     sparsity: Sparsity = None,
     graph: Graph = None,
     monomials: Monomials = None,
-    table: asking.TableFile = None,
+    table: common.TableFile = None,
     errors: Errors = None,
     noise: asking.Noise = 0,
     adaptive: asking.Adaptive = False,
@@ -29,7 +29,7 @@ def command(
     ] = None,
     header: common.Header = None,
     transpose: common.Transpose = None,
-    labels: asking.Labels = None,
+    labels: common.Labels = None,
     first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:

@@ -161,8 +161,8 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     if corner in _CORNERS | {""} and header is not False and len(grid) > 1:
         header, labels = True, True if labels is None else labels
     if header is None:
-        below = {cell for cells in grid[1:] for cell in cells[len(top) > 1 :]}
         worded = len(top) > 1 and not _NUMBER(top[0]) and top[0] not in side[1:]
+        below = {cell for cells in grid[1:] for cell in cells[worded:]}
         header = len(grid) > 1 and _are_names(top[worded:], below, symmetric=top == side)
     if header is None:
         cause = "this may be a member or the names of the queries: give --header or --no-header"

@@ -16,7 +16,7 @@ from anova_verify.algebra.bounds import (
 )
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import InputError, LimitError, brief
-from anova_verify.model.questions import MinQueries
+from anova_verify.model.questions import MinQueries, Queries
 
 Row = dict[str, Any]
 PARAMETERS = ("d", "degree", "sparsity")
@@ -27,6 +27,7 @@ SETTINGS = {
     "errors": "wrong answers: {}",
     "allowed": "allowed points: {}",
     "monomials": "monomials: {}",
+    "table": "table: {}",
 }
 THESIS = ("thesis_lower", "thesis_upper")
 VERDICTS = {True: "yes", False: "no", None: "open"}
@@ -49,6 +50,8 @@ def table(
     rows = [row(answer, thesis, at_most) for answer in answers]
     if not rows:
         raise InputError("a table needs at least one answer")
+    if len({cell["table"] is None for cell in rows}) > 1:
+        raise InputError("answers about families and about tables need a table each")
     return FORMS[form](rows)
 
 
@@ -60,18 +63,21 @@ def suffice(answer: Answer, queries: int) -> bool | None:
 
 
 def row(answer: Answer, thesis: bool = True, at_most: int | None = None) -> Row:
-    if not isinstance(answer, Answer) or not isinstance(answer.question, MinQueries):
+    if not isinstance(answer, Answer) or not isinstance(question := answer.question, Queries):
         raise InputError(f"a table holds answers of min_queries, not {brief(answer)}")
+    one_shot = "repeatable one-shot" if question.repeats else "one-shot"
+    family = getattr(question, "family", None)
     return {
-        **{name: getattr(answer.question.family, name) for name in PARAMETERS},
+        **{name: getattr(family, name, None) for name in PARAMETERS},
         "status": answer.status,
         "lower": answer.lower,
         "upper": answer.upper,
-        **(thesis_bounds(answer.question) if thesis else {}),
-        "mode": "adaptive" if answer.question.adaptive else "one-shot",
-        "errors": answer.question.errors,
-        "allowed": _listed(answer.question.allowed),
-        "monomials": _listed(answer.question.family.monomials),
+        **(thesis_bounds(question) if thesis and isinstance(question, MinQueries) else {}),
+        "mode": "adaptive" if question.adaptive else one_shot,
+        "errors": question.errors,
+        "allowed": _listed(getattr(question, "allowed", None)),
+        "monomials": _listed(getattr(family, "monomials", None)),
+        "table": None if isinstance(question, MinQueries) else _listed(question.table.rows),
         **({} if at_most is None else {f"at_most_{at_most}": VERDICTS[suffice(answer, at_most)]}),
         "reason": answer.reason,
     }
@@ -139,7 +145,8 @@ def _text(rows: list[Row]) -> str:
         lines.append(list(map(_shown, values)))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     reasons = [cell["reason"] or "" for cell in rows]
-    notes = ["open because" if any(reasons) else "", *reasons]
+    heading = "open because" if any(cell["status"] == "unknown" for cell in rows) else "because"
+    notes = [heading if any(reasons) else "", *reasons]
     return "\n".join(
         "  ".join([*map(str.rjust, line, widths), note]).rstrip()
         for line, note in zip(lines, notes, strict=True)
@@ -148,7 +155,8 @@ def _text(rows: list[Row]) -> str:
 
 def _csv(rows: list[Row]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
+    names = [name for name in rows[0] if name != "table" or rows[0]["table"]]
+    writer = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().removesuffix("\n")
@@ -175,7 +183,8 @@ def _latex(rows: list[Row]) -> str:
     thesis = THESIS[0] in rows[0]
     comments = []
     for cell in rows:
-        name, column = _heading(cell, down), _heading(cell, [across]) or f"any ${SYMBOLS[across]}$"
+        unnamed = "queries" if cell["table"] else f"any ${SYMBOLS[across]}$"
+        name, column = _heading(cell, down), _heading(cell, [across]) or unnamed
         seen[name, column] += 1
         line = grid.setdefault((name, seen[name, column]), {})
         line[column] = _value(cell, "--", r"$\geq$ ")
@@ -183,7 +192,8 @@ def _latex(rows: list[Row]) -> str:
             line[column] += " [{}, {}]".format(*(_shown(cell[bound]) for bound in THESIS))
         if cell["reason"]:
             place = ", ".join(filter(None, [name, column])).replace("$", "")
-            comments.append(f"% {place} is open: {' '.join(cell['reason'].split())}.")
+            state = "open" if cell["status"] == "unknown" else cell["status"]
+            comments.append(f"% {place} is {state}: {' '.join(cell['reason'].split())}.")
     columns = list(dict.fromkeys(column for _, column in seen))
     body = [[name, *(line.get(at, "") for at in columns)] for (name, _), line in grid.items()]
     corner = _heading(rows[0], shared)

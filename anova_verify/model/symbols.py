@@ -33,8 +33,20 @@ def names_of(values: Sequence[Any]) -> tuple[str, ...]:
     return quoted if len(set(quoted)) == len(quoted) else names
 
 
+def frame_rows(frame: Any) -> list[list[Any]]:
+    """Column by column, since one type for all would round large integers. None is missing."""
+    columns = [[np.nan if x is None else x for x in frame[name]] for name in frame.columns]
+    if any(len(column) != len(frame) for column in columns):
+        raise InputError("a query is listed twice among the data frame's columns")
+    return [[column[row] for column in columns] for row in range(len(frame))]
+
+
 def numbered(answers: Any) -> tuple[tuple[Any, ...], NDArray[np.intp]]:
     """The distinct symbols in these rows, and the rows with each symbol's number in its place."""
+    if hasattr(answers, "toarray"):
+        answers = answers.toarray()
+    if isinstance(answers, np.ndarray) and np.ma.is_masked(answers):
+        _present([np.nan])
     if isinstance(answers, np.ndarray) and answers.ndim == 2 and answers.dtype.kind in "biufU":
         found, numbers = np.unique(np.asarray(answers), return_inverse=True)
         return _present(found.tolist()), numbers.reshape(answers.shape)

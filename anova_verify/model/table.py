@@ -1,5 +1,6 @@
 """A table: any finite problem, as the answer of each member to each query."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from anova_verify.model.bits import sequence
 from anova_verify.model.errors import InputError, brief, many, within
-from anova_verify.model.symbols import name_of, names_of, numbered, plain
+from anova_verify.model.symbols import frame_rows, name_of, names_of, numbered, plain
 
 MAX_ANSWERS = 2**25
 MAX_NAMES = 2**19
@@ -42,11 +43,11 @@ class Table:
         members: Iterable[Any] | None = None,
         queries: Iterable[Any] | None = None,
     ) -> None:
-        if hasattr(answers, "columns") and hasattr(answers, "to_numpy"):
+        within("answers in a table", math.prod(getattr(answers, "shape", ())), MAX_ANSWERS)
+        if hasattr(answers, "columns"):
             members = getattr(answers, "index", None) if members is None else members
             queries = answers.columns if queries is None else queries
-            answers = answers.to_numpy()
-        within("answers in a table", getattr(answers, "size", 0), MAX_ANSWERS)
+            answers = frame_rows(answers)
         symbols, numbers = numbered(answers)
         members = sequence("members", range(len(numbers)) if members is None else members)
         queries = sequence("queries", range(numbers.shape[1]) if queries is None else queries)

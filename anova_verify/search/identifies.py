@@ -38,7 +38,7 @@ from anova_verify.search.ledger import Evidence
 from anova_verify.search.null_weight.hunt import light_vectors
 from anova_verify.search.null_weight.search import search as null_weight_search
 from anova_verify.search.solve import choose, solve
-from anova_verify.search.tables import table_identifies
+from anova_verify.search.table_identifies import table_identifies
 from anova_verify.solvers.sat import Model
 
 METHODS = ("auto", "matrix", "sat")

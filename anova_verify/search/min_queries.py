@@ -22,6 +22,7 @@ from anova_verify.search.one_shot import tables as one_shot_tables
 from anova_verify.search.one_shot.sets import starting_from
 from anova_verify.search.one_shot.witness import witness as one_shot_witness
 from anova_verify.search.solve import choose, solve
+from anova_verify.search.table_identifies import places
 from anova_verify.search.work import SECOND, Work
 
 REPEATS_HELP = "no query may be asked twice; repeats would solve it (--repeats, or repeats=True)"
@@ -63,7 +64,7 @@ def min_queries(
             question = replace(question, allowed=points)
     search = choose(method, methods_for(question))
     if witness is not None and isinstance(question, TableQueries):
-        search = tables.starting_from(tables.places(question.table, witness), search)
+        search = tables.starting_from(places(question.table, witness), search)
     elif witness is not None and isinstance(question, MinQueries):
         search = starting_from(as_bits(witness, question.family.d, "the witness"), search)
     target = None if at_most is None else integer("at_most", at_most) + 1

@@ -1,28 +1,14 @@
-"""The library's questions about a table, in the user's own members and queries."""
+"""What `min_queries` takes and gives for a table, in the user's own members and queries."""
 
-from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
-from anova_verify.model.answer import Answer
-from anova_verify.model.bits import sequence
 from anova_verify.model.errors import InputError
-from anova_verify.model.questions import TableIdentifies, TableQueries
+from anova_verify.model.questions import TableQueries
 from anova_verify.model.table import Table
-from anova_verify.runtime.run import Options
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
-from anova_verify.search.one_shot.pairs import Pairs, identifies
-from anova_verify.search.solve import solve
-
-
-def table_identifies(table: Table, queries: Any, errors: int, **options: Unpack[Options]) -> Answer:
-    question = TableIdentifies(table, tuple(places(table, queries)), errors)
-    answer = solve(question, identifies, lambda proofs: _pair(table, proofs), **options)
-    return replace(answer, question=question)
-
-
-def places(table: Table, queries: Any) -> list[int]:
-    return [table.place("query", query) for query in sequence("the queries", queries)]
+from anova_verify.search.one_shot.pairs import Pairs
+from anova_verify.search.table_identifies import confused_members, places
 
 
 def restricted(table: Table, allowed: Any) -> Table:
@@ -39,7 +25,7 @@ def starting_from(queries: list[int], search: Search[TableQueries]) -> Search[Ta
         if len(set(queries)) < len(queries) and not question.repeats:
             raise InputError("the witness lists a query twice")
         pairs = Pairs(question, context)
-        if pair := _pair(question.table, pairs.identification(queries, question.errors)):
+        if pair := confused_members(question.table, pairs.identification(queries, question.errors)):
             raise InputError(f"the witness does not tell {pair[0]} from {pair[1]}")
         pairs.submit(pairs.usable[queries])
         search(question, context)
@@ -51,10 +37,5 @@ def table_witness(question: TableQueries, evidence: Evidence) -> tuple[Any, ...]
     """The queries of a one-shot plan, or for `impossible` two members."""
     table, lower, upper = question.table, evidence.get("lower", {}), evidence.get("upper", {})
     if lower.get("rule") == "indistinguishable":
-        return _pair(table, {"refuted": lower["identifies"]})
+        return confused_members(table, {"refuted": lower["identifies"]})
     return tuple(table.queries[i] for i in upper["queries"]) if "queries" in upper else None
-
-
-def _pair(table: Table, evidence: Evidence) -> tuple[Any, Any] | None:
-    proof = evidence.get("refuted")
-    return (table.members[proof["first"]], table.members[proof["second"]]) if proof else None

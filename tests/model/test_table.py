@@ -31,6 +31,11 @@ def test_a_certificate_holds_the_table_as_text():
     assert read.table.answer('x"', "p") != read.table.answer("é", "q")
 
 
+def test_a_data_frame_keeps_large_integers_beside_floats():
+    table = av.Table(pd.DataFrame({"hash": [2**60, 2**60 + 1], "time": [0.5, 0.5]}))
+    assert [table.answer(member, "hash") for member in (0, 1)] == [2**60, 2**60 + 1]
+
+
 def test_values_are_found_as_themselves_or_by_name():
     table = av.Table.from_function([{"b", "a"}, {"c"}], [[0, 1], [1, 1]], lambda m, q: [len(m), *q])
     assert table.member_names == ("{a, b}", "{c}")
@@ -49,6 +54,9 @@ def test_values_are_found_as_themselves_or_by_name():
         (([[1.0], [float("nan")]],), "missing"),
         ((np.array([[1.0], [np.nan]]),), "missing"),
         ((pd.DataFrame([[1], [None]], dtype="Int64"),), "missing"),
+        ((pd.DataFrame([["a"], [None]], dtype=object),), "missing"),
+        ((np.ma.array([[1], [2]], mask=[[0], [1]]),), "missing"),
+        ((pd.DataFrame([[1, 2]], columns=["q", "q"]),), "listed twice"),
         (([[{}]],), "hashable"),
         (([[1], [2]], ["a", "a"]), "'a' is listed twice"),
         (([[1], [2]], ["a"]), "do not suit"),

@@ -37,13 +37,12 @@ def test_random_tables_agree_with_brute_force_one_shot(method, count, errors, re
 
 
 @pytest.mark.parametrize(("errors", "repeats"), MODES)
-@pytest.mark.parametrize("rounds", [0, 3])
-def test_the_enumeration_alone_finds_and_proves_with_every_split(rounds, errors, repeats):
+def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats):
     def search(question, context):
-        Exhaustive(feasible(question, context), rounds).run()
+        Exhaustive(feasible(question, context)).run()
 
     with eager_symmetry():
-        for seed in range(100, 125):
+        for seed in range(100, 150):
             rows = random_rows(seed, most_queries=5 if repeats else 11)
             question = TableQueries(av.Table(rows), False, errors, repeats)
             answer = solve(question, search, lambda _: None)
@@ -56,7 +55,7 @@ def test_supports_that_were_not_listed_are_added(monkeypatch):
     def search(question, context):
         pairs = feasible(question, context)
         first_set(pairs)
-        Exhaustive(pairs, 0).run()
+        Exhaustive(pairs).run()
 
     assert optimum(solve(TableQueries(mastermind(2, 5)), search, lambda _: None)) == 4
 
@@ -90,7 +89,7 @@ def test_the_enumeration_serves_families():
         question = one_shot.random_question(seed)
         if 0 < (expected := one_shot.least_set(question)) < math.inf:
             with eager_symmetry():
-                assert optimum(by_enumeration(question, seed % 2 * 4)) == expected, question
+                assert optimum(by_enumeration(question)) == expected, question
 
 
 def test_the_metric_dimension_of_cubes():

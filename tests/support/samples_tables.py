@@ -29,10 +29,10 @@ def eager_symmetry():
         yield
 
 
-def by_enumeration(question, rounds=0):
+def by_enumeration(question):
     def search(question, context):
         first_set(question, context)
-        exhaustive.Exhaustive(Differences(question, context), rounds).run()
+        exhaustive.Exhaustive(Differences(question, context)).run()
 
     return solve(question, search, lambda _: None)
 
@@ -66,4 +66,4 @@ def answers() -> Iterator[av.Answer]:
         yield av.min_queries(cube, errors=1)
         yield av.min_queries(av.group_testing(4, 2), method="ilp")
         yield av.min_queries(av.group_testing(5, 1, pool=1), adaptive=True, errors=1)
-        yield by_enumeration(MinQueries(av.Family(3, degree=2, sparsity=2)), rounds=2)
+        yield by_enumeration(MinQueries(av.Family(3, degree=2, sparsity=2)))

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from anova_verify.checker.replay.compiled import Kernel, helper, popcount
 
 Array = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 BITS = 63
-# The control array. ROUNDS is how often a level may adjust its weights.
-LEVEL, STEPS, BUDGET, REPEATS, ROUNDS = range(5)
-# Without weights, a level looks at this many unmet rows.
-SAMPLE = 48
-# Any weights are sound. These keep every sum below 2^62.
-UNIT, MAX_WEIGHT = 2**16, 2**20
+# The control array.
+LEVEL, STEPS, BUDGET, REPEATS = range(4)
+# These only steer the search. With up to SHORT queries left, a level looks at SAMPLE unmet rows.
+# With more it weighs WEIGHED rows for each query left, in some rounds.
+SHORT, SAMPLE, WEIGHED, ROUNDS, ROOT_ROUNDS = 3, 48, 32, 12, 400
+# Any weights are sound. This keeps every sum below 2^62.
+MAX_WEIGHT = 2**20
 
 
 @helper
@@ -46,11 +48,12 @@ def advance(
     level, words = control[LEVEL], free.shape[1]
     while level >= 0 and control[STEPS] > 0:
         control[STEPS] -= 16 + 2 * words
-        query = _take(untried, loads, level, control[ROUNDS])
+        left = control[BUDGET] - level
+        query = _take(untried, loads, level, left >= SHORT)
         if query < 0:
             level -= 1
             continue
-        asked[level], left = query, control[BUDGET] - level
+        asked[level] = query
         for word in range(words):
             free[level + 1, word] = free[level, word]
         # Cut 1: the later branches of this level do not ask this query.
@@ -59,13 +62,13 @@ def advance(
             free[level + 1, query // BITS] = free[level, query // BITS]
         if not _narrow(control, supports, columns, unmet, free, level, query, left):
             continue
-        weighing = control[ROUNDS] > 0 and left > 1
-        count = _ask(columns, unmet, level, query, rows, needs, len(rows) if weighing else SAMPLE)
+        most = WEIGHED * left if left > SHORT else SAMPLE
+        count = _ask(columns, unmet, level, query, rows, needs, most)
         if count == 0:
             control[LEVEL] = level
             return True
         control[STEPS] -= unmet[0].size // 2 + count * (8 + words)
-        if weighing and not _weigh(
+        if left > SHORT and not _weigh(
             control, supports, free, level + 1, left, rows[:count], needs, weights, loads
         ):
             continue
@@ -79,7 +82,7 @@ def advance(
 
 
 @helper
-def _take(untried: Array, loads: Array, level: int, by_load: int) -> int:
+def _take(untried: Array, loads: Array, level: int, by_load: bool) -> int:
     """Remove the first untried query, or that of most load. The result is -1 if there is none."""
     best = -1
     for word in range(untried.shape[1]):
@@ -153,15 +156,21 @@ def _ask(
 
 
 @helper
+def _free_queries(supports: Array, free: Array, level: int, row: int) -> int:
+    count = 0
+    for word in range(free.shape[1]):
+        count += popcount(supports[row, word] & free[level, word])
+    return count
+
+
+@helper
 def _scarcest(
     supports: Array, free: Array, level: int, rows: Array, needs: Array, again: int
 ) -> int:
     """The row with fewest free queries for its need. Cut 3: -1 if some row has too few."""
     best, best_count = 0, 1 << 40
     for i in range(len(rows)):
-        count = 0
-        for word in range(free.shape[1]):
-            count += popcount(supports[rows[i], word] & free[level, word])
+        count = _free_queries(supports, free, level, rows[i])
         if count < (1 if again else needs[i]):
             return -1
         if count * needs[best] < best_count * needs[i]:
@@ -182,18 +191,18 @@ def _weigh(
     loads: Array,
 ) -> bool:
     """Cut 4: with any weights on the rows, the queries' loads must add up to the weighted needs."""
-    words = free.shape[1]
-    heaviest, chosen = np.empty(left, np.int64), np.empty(words, np.int64)
-    slopes = np.zeros(len(rows), np.int64)
-    for row in rows:
-        weights[level, row] = weights[level - 1, row]
-    for _ in range(control[ROUNDS] * (40 if level == 1 else 1)):
-        wanted = 0
+    words, heaviest = free.shape[1], np.empty(left, np.int64)
+    slopes, scarcity = np.zeros(len(rows)), np.ones(len(rows))
+    for i in range(len(rows)):
+        weights[level, rows[i]] = weights[level - 1, rows[i]]
+        scarcity[i] = 1 / (1 + _free_queries(supports, free, level, rows[i])) ** 2
+    for turn in range(ROOT_ROUNDS if level == 1 else ROUNDS):
+        slack = 0
         for query in range(loads.shape[1]):
             loads[level, query] = 0
         for i in range(len(rows)):
             weight = weights[level, rows[i]]
-            wanted += weight * needs[i]
+            slack -= weight * needs[i]
             for word in range(words if weight else 0):
                 bits = supports[rows[i], word] & free[level, word]
                 control[STEPS] -= 2 + 2 * popcount(bits)
@@ -202,32 +211,46 @@ def _weigh(
                     bits &= bits - 1
         control[STEPS] -= 100 + 6 * loads.shape[1] + len(rows) * (4 + words)
         count = _heaviest(free, loads, level, heaviest, control[REPEATS])
-        slack, lightest = -wanted, 0
-        for word in range(words):
-            chosen[word] = 0
-        for query in heaviest[:count]:
-            slack += loads[level, query]
-            lightest = loads[level, query]
-            chosen[query // BITS] |= 1 << query % BITS
+        for place in range(count):
+            slack += loads[level, heaviest[place]]
         if slack < 0:
             return False
+        # A query that cannot stand in for the last of the heaviest is in no plan.
         for query in range(loads.shape[1] if count == left else 0):
-            if slack - lightest + loads[level, query] < 0:
+            if slack - loads[level, heaviest[left - 1]] + loads[level, query] < 0:
                 free[level, query // BITS] &= ~(1 << query % BITS)
-        # The rest only seeks better weights: more on the rows that the heaviest queries neglect.
-        times, norm = left if control[REPEATS] else 1, 0
-        for i in range(len(rows)):
-            slopes[i] = needs[i]
-            for word in range(words):
-                slopes[i] -= times * popcount(supports[rows[i], word] & chosen[word])
-            if slopes[i] < 0 and weights[level, rows[i]] == 0:
-                slopes[i] = 0
-            norm += slopes[i] * slopes[i]
-        step = (3 * slack + lightest // 4 + UNIT // 16) // (2 * norm + 1) + 1
-        for i in range(len(rows)):
-            weight = weights[level, rows[i]] + min(step, MAX_WEIGHT) * slopes[i]
-            weights[level, rows[i]] = max(0, min(weight, MAX_WEIGHT))
+        _slopes(supports, rows, needs, heaviest[:count], slopes, 0.75 if turn else 0.0)
+        _adjust(weights[level], rows, slopes, scarcity, slack)
     return True
+
+
+@helper
+def _slopes(
+    supports: Array, rows: Array, needs: Array, chosen: Array, slopes: Floats, memory: float
+) -> None:
+    """By how much the chosen queries fall short of each row's need, averaged over the rounds."""
+    members, times = np.zeros(supports.shape[1], np.int64), 1
+    for query in chosen:
+        times += members[query // BITS] >> query % BITS & 1
+        members[query // BITS] |= 1 << query % BITS
+    for i in range(len(rows)):
+        short = needs[i]
+        for word in range(len(members)):
+            short -= times * popcount(supports[rows[i], word] & members[word])
+        slopes[i] = memory * slopes[i] + (1 - memory) * short
+
+
+@helper
+def _adjust(weights: Array, rows: Array, slopes: Floats, scarcity: Floats, slack: int) -> None:
+    """A subgradient step towards no slack, which favours the rows that few queries meet."""
+    norm = 1e-9
+    for i in range(len(rows)):
+        if slopes[i] > 0 or weights[rows[i]] > 0:
+            norm += slopes[i] * slopes[i] * scarcity[i]
+    step = (slack / 4 + 512) / norm
+    for i in range(len(rows)):
+        weight = weights[rows[i]] + step * slopes[i] * scarcity[i]
+        weights[rows[i]] = int(max(0.0, min(weight, MAX_WEIGHT)))
 
 
 @helper

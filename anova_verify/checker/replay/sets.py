@@ -29,7 +29,7 @@ BATCH = 64
 @hitting_rule("set-search", "replay")
 def set_search(session: Session, question: Queries, proof: Field) -> Bound:
     supports, bound = listed_supports(session, question, proof), proof["bound"].integer(1)
-    search = SetSearch(question, supports, proof["rounds"].integer(0, 1000))
+    search = SetSearch(question, supports)
 
     def has_plan(case: Case) -> bool:
         for found in search.slices(case, bound - 1):
@@ -56,13 +56,13 @@ def words(bits: Bits | NDArray[np.bool]) -> loops.Array:
 
 
 class SetSearch:
-    """`rounds` only steers the search: it is how often each level may adjust its weights."""
+    """The listed supports, packed once for the search of any case."""
 
-    def __init__(self, question: Queries, supports: Bits, rounds: int) -> None:
+    def __init__(self, question: Queries, supports: Bits) -> None:
         self.demand, self.repeats = 2 * question.errors + 1, bool(question.repeats)
         within("supports in a search", len(supports), MAX_ROWS)
         within("times to meet each support", self.demand, MAX_DEMAND)
-        self.supports, self.rounds = supports, rounds
+        self.supports = supports
         self._rows = words(supports)
         self._columns = words(np.pad(supports, ((0, 0), (0, 1))).T)
         self._steps = 0
@@ -82,14 +82,14 @@ class SetSearch:
         free[0] = words(case.least < case.most)
         untried[0, width // loops.BITS] = 1 << width % loops.BITS
         asked, loads = np.zeros(levels, np.int64), np.zeros((levels, width + 1), np.int64)
-        weights = np.zeros((levels, height if self.rounds else 0), np.int64)
-        control = np.array([0, 0, budget, self.repeats, self.rounds], np.int64)
+        weights = np.zeros((levels, height), np.int64)
+        control = np.array([0, 0, budget, self.repeats], np.int64)
         state = control, self._rows, self._columns, unmet, free, untried, asked, weights, loads
+        at_root = height * (8 * loops.ROOT_ROUNDS if budget > loops.SHORT else 1)
         while control[loops.LEVEL] >= 0:
             # A search that stays small never loads numba. Its slices start small for that.
             control[loops.STEPS] = allowed = min(self._steps + INTERPRETED_STEPS // 8, SLICE)
-            one_level = height * (1 + 40 * self.rounds * 8)
-            found = loops.advance.sized(self._steps + allowed + one_level)(*state)
+            found = loops.advance.sized(self._steps + allowed + at_root)(*state)
             self._steps += (steps := allowed - int(control[loops.STEPS]))
             yield steps
             if found:

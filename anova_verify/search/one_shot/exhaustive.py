@@ -3,7 +3,7 @@
 The search goes on from turn to turn. The checker then runs the same cases once more.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,36 +14,20 @@ from anova_verify.runtime.run import tick
 from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.one_shot.supports import CaseTree, Supports
-from anova_verify.search.portfolio import Method
 
 MAX_POINTS = 2**15
 FIRST_ROWS, MAX_ENTRIES = 2**14, 2**25
-ROUNDS = 12
 # The rows among which a split seeks the one with fewest orbits.
 SPLIT_ROWS = 32
 # The work of a step of the loops and of starting a case, and the least that is worth a split.
 STEP_WORK, CASE_WORK, SPLIT_WORK = 1, 200_000, 10**7
-# The share of the method that last raised the bound, against that of the other.
-FAVOUR = 8
-
-
-def exhaustive_methods(differences: Differences | Pairs, share: float) -> list[Method]:
-    """Weights prune far more where plans are long, and only cost time where they are short."""
-    searches = [Exhaustive(differences, rounds) for rounds in (0, ROUNDS)]
-    methods = [Method(search.run, share / 2) for search in searches]
-    for search, method, other in zip(searches, methods, methods[::-1], strict=True):
-
-        def favour(method: Method = method, other: Method = other) -> None:
-            method.share, other.share = share, share / FAVOUR
-
-        search.on_hard_proof = favour
-    return methods
 
 
 class Exhaustive:
-    def __init__(self, differences: Differences | Pairs, rounds: int) -> None:
-        self.differences, self.context, self.rounds = differences, differences.context, rounds
-        self.on_hard_proof: Callable[[], None] = lambda: None
+    """`bound` is the one being proved, and `stride` how far that was past the last."""
+
+    def __init__(self, differences: Differences | Pairs) -> None:
+        self.differences, self.context = differences, differences.context
         self.bound, self.stride = 0, 1
         self._supports: Supports | None = None
         # The rest of the search of the last open case, and the work spent on it and on the tree.
@@ -56,7 +40,7 @@ class Exhaustive:
             within("queries for an exhaustive search", differences.width, MAX_POINTS)
             first = differences.lightest(min(FIRST_ROWS, MAX_ENTRIES // 2 // differences.width))
             self._supports = Supports(differences, first)
-            self._search = SetSearch(differences.question, self._supports.rows, self.rounds)
+            self._search = SetSearch(differences.question, self._supports.rows)
             self._supports.submit_forced()
         while True:
             if self.bound <= context.lower:
@@ -123,16 +107,14 @@ class Exhaustive:
             differences.submit(points)
             return
         within("entries in the listed supports", supports.rows.size, MAX_ENTRIES)
-        self._search = SetSearch(differences.question, supports.rows, self.rounds)
+        self._search = SetSearch(differences.question, supports.rows)
         self.context.work.spend(4 * supports.rows.size)
 
     def _submit(self, supports: Supports) -> None:
         """While proofs are easy, the next one aims twice as far."""
         easy = self._tree_work < SPLIT_WORK // 8
         self.stride = 2 * self.stride if easy else 1
-        if not easy:
-            self.on_hard_proof()
-        proof = {"bound": self.bound, "rounds": self.rounds, **supports.written()}
+        proof = {"bound": self.bound, **supports.written()}
         self.context.submit(
             "lower", {"rule": "set-search", **proof, **self._tree.proof()}, self.bound
         )

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.replay.one_shot import has_halves
-from anova_verify.model.errors import GaveUp, InputError, LimitError, within
+from anova_verify.model.errors import GaveUp, LimitError, within
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context, Search
 from anova_verify.search.one_shot.code_bounds import CodeBounds
@@ -14,9 +14,10 @@ from anova_verify.search.one_shot.columns import relaxations
 from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.formulas import counted, feasibility, formula_bounds
 from anova_verify.search.one_shot.greedy import Greedy, LocalSearch
-from anova_verify.search.one_shot.hitting import HittingSet
+from anova_verify.search.one_shot.hitting import HittingSet, by_clauses
 from anova_verify.search.one_shot.matrices import query_matrices
 from anova_verify.search.one_shot.sets import submit_set
+from anova_verify.search.one_shot.tables import on_supports
 from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
 
@@ -58,7 +59,7 @@ def auto(question: MinQueries, context: Context) -> None:
         take_turns(context.work, _for_codes(codes), first=SECOND / 16, growth=2)
     else:
         # A column search starts afresh in each turn. With wrong answers it is not the main hope.
-        first = SECOND / 4 if question.errors else SECOND
+        first = SECOND / 64 if question.errors else SECOND
         take_turns(context.work, _for_any_family(codes), first)
     raise GaveUp("the question is too large for the exact methods")
 
@@ -93,6 +94,12 @@ def _for_any_family(codes: CodeBounds) -> list[Method]:
     sat = [Method(partial(query_matrices, question, context), 36 if question.errors else 4)]
     if question.repeats:  # The formula's rows are distinct.
         sat = []
+    if question.errors:
+        hitting_set = cache(partial(HittingSet, local_search.greedy))
+        late = [Method(lambda: hitting_set().run(), 8), *sat]
+        for method in [*methods[1:], *late]:
+            method.share, method.ready = method.share / 4, lambda: context.work.spent > SECOND
+        return [*on_supports(local_search), *methods, *late]
     hitting_set = cache(partial(HittingSet, local_search.greedy))
     # Wrong answers, few points and high degrees leave a difference little to spare: a strong LP.
     if question.errors or question.allowed is not None or question.family.max_degree > 2:
@@ -113,11 +120,11 @@ def by_ilp(question: MinQueries, context: Context) -> None:
 
 
 def by_sat(question: MinQueries, context: Context) -> None:
-    if question.repeats:
-        raise InputError("the method sat asks no point twice: with repeats, use auto or ilp")
     counted(question, context)
     feasibility(question, context)
     submit_set(question, context, Greedy(Differences(question, context)).complete())
+    if question.repeats:  # The rows of a query matrix are distinct.
+        by_clauses(Differences(question, context))
     query_matrices(question, context)
 
 

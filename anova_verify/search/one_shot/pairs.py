@@ -1,6 +1,5 @@
 """A table's pairs of members. They are to its searches what `Differences` are to a family's."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.symmetry import Symmetries
+from anova_verify.search.table_identifies import compare_rows
 
 # A row for each query: the bits of a family's point, or just the number of a table's column.
 Points = NDArray[Any]
@@ -73,17 +73,4 @@ class Pairs:
 
     def identification(self, queries: list[int], errors: int) -> Evidence:
         asked = TableIdentifies(self.question.table, tuple(queries), errors)
-        return self.context.ask(asked, identifies).evidence
-
-
-def identifies(question: TableIdentifies, context: Context) -> None:
-    """Equal rows are named before any others."""
-    codes = question.table.codes[:, list(question.queries)]
-    equal = partial(close_pairs, most=0, enough=1, random=np.random.default_rng(0), tick=tick)
-    if len(pairs := equal(codes)):
-        pair = pairs[0].tolist()
-    else:
-        pair = context.submit(
-            "proved", {"rule": "all-pairs" if question.errors else "distinct-rows"}
-        )
-    context.submit("refuted", {"rule": "two-members", "first": min(pair), "second": max(pair)})
+        return self.context.ask(asked, compare_rows).evidence

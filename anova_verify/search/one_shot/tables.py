@@ -8,12 +8,16 @@ from anova_verify.checker.theorems.tables import table_counting_bound
 from anova_verify.model.errors import GaveUp, LimitError
 from anova_verify.model.questions import TableQueries
 from anova_verify.search.context import Context, Search
-from anova_verify.search.one_shot.exhaustive import exhaustive_methods
+from anova_verify.search.one_shot.exhaustive import Exhaustive
 from anova_verify.search.one_shot.greedy import Greedy, LocalSearch
 from anova_verify.search.one_shot.hitting import HittingSet, by_clauses
 from anova_verify.search.one_shot.pairs import Pairs
+from anova_verify.search.one_shot.swaps import Swaps
 from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
+
+# The work after which it is worth loading numba, and OR-Tools.
+WARM, LONG = SECOND / 200, 4 * SECOND
 
 
 def feasible(question: TableQueries, context: Context) -> Pairs:
@@ -35,17 +39,25 @@ def first_set(pairs: Pairs) -> LocalSearch:
     return LocalSearch(greedy, points)
 
 
+def on_supports(start: LocalSearch) -> list[Method]:
+    """The compiled searches for a bound and for a plan. They serve small families too."""
+    work = start.differences.context.work
+    return [
+        Method(Exhaustive(start.differences).run, 48),
+        Method(Swaps(start).run, 8, exact=False, ready=lambda: work.spent > WARM),
+    ]
+
+
 def auto(question: TableQueries, context: Context) -> None:
     pairs = feasible(question, context)
     local_search = first_set(pairs)
     hitting_set = cache(partial(HittingSet, local_search.greedy))
     methods = [
-        *exhaustive_methods(pairs, 8),
-        Method(local_search.run, 2, exact=False),
-        # OR-Tools takes most of a second to load.
-        Method(lambda: hitting_set().run(), 1, ready=lambda: context.work.spent > 4 * SECOND),
+        *on_supports(local_search),
+        Method(local_search.run, 3, exact=False),
+        Method(lambda: hitting_set().run(), 3, ready=lambda: context.work.spent > LONG),
     ]
-    reason = take_turns(context.work, methods, first=SECOND / 200, growth=1.5)
+    reason = take_turns(context.work, methods, first=SECOND / 100, growth=1.5)
     raise GaveUp(reason or "the table is too large for the exact methods")
 
 

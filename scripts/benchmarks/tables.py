@@ -1,0 +1,107 @@
+"""Least plans and trees for tables, solved and checked, beside the textbook ILP on CP-SAT."""
+
+import time
+from collections.abc import Iterator
+from itertools import product
+
+import networkx as nx
+import numpy as np
+from ortools.sat.python import cp_model
+
+import anova_verify as av
+from benchmarks.timing import Row
+
+# The textbook ILP gets ten times our time, and at least this long.
+PATIENCE = 12.0
+CUBES = [1, 2, 3, 4, 4, 5, 6, 6, 7, 7]  # OEIS A303735
+
+
+def mastermind(pegs: int, colours: int) -> av.Table:
+    """The answer is the number of right pegs, and of right colours wherever they are."""
+    codes = np.array(list(product(range(colours), repeat=pegs)))
+    counts = (codes[:, :, None] == np.arange(colours)).sum(axis=1)
+    right = (codes[:, None] == codes).sum(axis=2)
+    names = ["".join(map(str, code)) for code in codes + 1]
+    return av.Table(10 * right + np.minimum(counts[:, None], counts).sum(axis=2), names, names)
+
+
+def certified(table: av.Table, adaptive: bool = False, errors: int = 0) -> tuple[float, int]:
+    """Every finding is checked as it is made, so this is solving and checking together."""
+    start = time.process_time()
+    answer = av.min_queries(table, adaptive, errors=errors, time_limit=600, jobs=1)
+    if answer.status != "optimal":
+        raise RuntimeError(str(answer))
+    return time.process_time() - start, answer.upper
+
+
+def textbook_ilp(table: av.Table, errors: int, patience: float) -> tuple[float, int | None]:
+    """A variable for each query and a row for each distinct pair: CP-SAT's seconds and optimum."""
+    model, (first, second) = cp_model.CpModel(), np.triu_indices(table.size, 1)
+    asked = np.array([model.new_bool_var("") for _ in table.queries], object)
+    for row in np.unique(table.codes[first] != table.codes[second], axis=0):
+        model.add(cp_model.LinearExpr.sum(asked[row].tolist()) > 2 * errors)
+    model.minimize(cp_model.LinearExpr.sum(asked.tolist()))
+    solver, used = cp_model.CpSolver(), 0.0
+    solver.parameters.num_workers = 1
+    # CP-SAT's limit is on the clock. On a busy machine it gets more, until it has had its share.
+    while used < 0.95 * patience:
+        solver.parameters.max_time_in_seconds = (
+            1.2 * solver.wall_time * patience / used if used else 1.2 * patience
+        )
+        start = time.process_time()
+        solved = solver.solve(model) == cp_model.OPTIMAL
+        used = time.process_time() - start
+        if solved:
+            return used, round(solver.objective_value)
+    return used, None
+
+
+def cases(seed: int, long: bool) -> dict[str, tuple[av.Table, int]]:
+    random = np.random.default_rng(seed)
+
+    def faults(members: int, tests: int, density: float) -> av.Table:
+        return av.Table(np.unique(random.random((members, tests)) < density, axis=0))
+
+    found = {
+        "the 7-cube": (av.graph_distances(nx.hypercube_graph(7)), 0),
+        "random bits, 60 x 60": (faults(60, 60, 0.5), 0),
+        "faults, 60 x 80, a tenth failing": (faults(60, 80, 0.1), 0),
+    }
+    if long:
+        found |= {
+            "Mastermind, 3 pegs and 6 colours": (mastermind(3, 6), 0),
+            "weighing 7 coins": (av.coin_weighing(7), 0),
+            "2 defectives of 8": (av.group_testing(8, 2), 0),
+            "4 symbols, 200 x 60": (av.Table(random.integers(4, size=(200, 60))), 0),
+            "faults, 100 x 60, a fifth failing": (faults(100, 60, 0.2), 0),
+            "G(60, 0.3)": (av.graph_distances(nx.gnp_random_graph(60, 0.3, seed)), 0),
+            "cubic graph on 150": (av.graph_distances(nx.random_regular_graph(3, 150, seed)), 0),
+            "random bits, 30 x 50, one wrong answer": (faults(30, 50, 0.5), 1),
+            "the 5-cube, one wrong answer": (av.graph_distances(nx.hypercube_graph(5)), 1),
+            "Fourier, d = 5, sparsity 2": (av.fourier_sparse(5, 2, coefficients=[1]), 0),
+        }
+    return found
+
+
+def rows(seed: int, long: bool) -> Iterator[Row]:
+    for adaptive in False, True:  # Load the compiled loops.
+        certified(av.graph_distances(nx.hypercube_graph(6)), adaptive)
+    for case, (table, errors) in cases(seed, long).items():
+        seconds, ours = certified(table, errors=errors)
+        peer, optimum = textbook_ilp(table, errors, max(PATIENCE, 11 * seconds))
+        if optimum not in (None, ours):
+            raise RuntimeError(f"CP-SAT finds {optimum} for {case}, and not {ours}")
+        target, stopped = 10 if peer > 10 else 2, optimum is None
+        yield Row(case, seconds, "textbook ILP", peer, target, stopped=stopped, note=f"{ours}")
+    known = {
+        f"the {d}-cube": (av.graph_distances(nx.hypercube_graph(d)), False, CUBES[d - 1])
+        for d in ([8, 9] if long else [8])
+    }
+    known["Mastermind, adaptive"] = mastermind(4, 6), True, 4
+    if long:
+        known["Mastermind, one-shot"] = mastermind(4, 6), False, 6
+    for case, (table, adaptive, published) in known.items():
+        seconds, ours = certified(table, adaptive)
+        if ours != published:
+            raise RuntimeError(f"{case}: {ours}, and not the published {published}")
+        yield Row(case, seconds, seconds_target=600, note=f"{ours}")
