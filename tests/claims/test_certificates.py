@@ -22,7 +22,7 @@ COUNTEREXAMPLES = {
     "equation-3.4": {"k": 1, "n": 1},
 }
 ARGUED = """majority-degree sparse-growth sparse-penalty lemma-6 proposition-6 lemma-7 proposition-8
-equation-3.4-corrected"""
+equation-3.4-corrected structure-lifts-the-curse"""
 HOLDING = """example-1 example-2 example-3 proposition-1 proposition-2 lemma-1 theorem-1 complement
 xor majority-fourier proposition-3 mod3-anf theorem-2 theorem-3 lemma-2 lemma-3 lemma-4 theorem-4
 proposition-5 theorem-5 adaptive-lower adaptive-upper lemma-5 one-shot-tight theorem-2-points"""

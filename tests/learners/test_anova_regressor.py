@@ -64,3 +64,17 @@ def test_a_data_frame_with_categories_and_missing_values():
 def test_a_constant_target():
     model = AnovaRegressor().fit(np.arange(20.0).reshape(10, 2), np.full(10, 0.1)).model_
     assert model([3, 4]) == pytest.approx(0.1) and not model.sobol().total.any()
+
+
+def test_one_very_common_row_does_not_hide_the_others():
+    X = np.random.default_rng(0).random((1000, 3))
+    X[:500] = 0
+    y = np.sin(6 * X[:, 0]) + X[:, 1] * X[:, 2]
+    assert AnovaRegressor().fit(X, y).score(X[500:], y[500:]) > 0.99
+
+
+def test_many_main_effects_leave_room_for_each_other(monkeypatch):
+    monkeypatch.setattr("anova_verify.learners.real.selection.MOST_COLUMNS", 300)
+    X = np.random.default_rng(0).random((6000, 20))
+    y = np.sin(6 * X).sum(axis=1)
+    assert AnovaRegressor().fit(X[:5000], y[:5000]).score(X[5000:], y[5000:]) > 0.99

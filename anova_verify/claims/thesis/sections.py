@@ -17,6 +17,7 @@ MODULES = (
     "real_functions",
     "conclusions",
     "regression",
+    "structure",
 )
 
 

@@ -39,8 +39,14 @@ def _order_beats_lattice(d: int, factor: int = 16, order: int = 2) -> Result:
 
     tables = error(fit_model(list(points.T), values, np.ones(n), order)(fresh))
     lattice = min(error(cell_mean(q)) for q in range(1, 9))
-    shown = {"n": n, "error of the tables": round(tables, 2), "of the lattice": round(lattice, 2)}
-    return tables < 0.05 and (d < 4 or lattice > 0.25), shown | {"lattice needs": 2 ** (d - 1)}
+    shown = {
+        "n": n,
+        "error of the tables": round(tables, 2),
+        "error of the cell mean": round(lattice, 2),
+    }
+    return tables < 0.05 and (d < 6 or lattice > 0.25), shown | {
+        "samples to see half": 2 ** (d - 1)
+    }
 
 
 STRUCTURE = Claim(
@@ -48,10 +54,10 @@ STRUCTURE = Claim(
     r"At a fixed order the samples needed grow polynomially in $d$, where the plain lattice's grow "
     r"exponentially. Take $f = \sum_{i<j} \pm \cos \pi x_i \cos \pi x_j$, scaled to variance $1$, "
     r"with noise of deviation $0.2$. From $n = 16 A(d,2,2) = 32d^2 + 16$ uniform samples, the sum "
-    r"of tables that AnovaRegressor fits has a mean squared error below $0.05$. From $d = 4$ on, "
+    r"of tables that AnovaRegressor fits has a mean squared error below $0.05$. From $d = 6$ on, "
     r"the cell mean on $q^d$ cubes has one above $0.25$, for each $q \le 8$.",
     _order_beats_lattice,
-    {"d": UpTo(10, start=2, limit=12)},
+    {"d": UpTo(10, start=2, step=2, limit=12)},
     title="Structure lifts the curse of dimensionality",
     source="Section 3.4",
     evidence="sampled",

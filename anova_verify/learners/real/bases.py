@@ -86,7 +86,7 @@ def _numbers(name: str, column: Reals, weights: Reals) -> tuple[Axis, Reals, Rea
     fenced = values.clip(2 * low - high, 2 * high - low) if low < high else values
     linear = (fenced - fenced[0]) / (fenced[-1] - fenced[0])
     scale = (linear + ranks) / 2
-    most = int(np.clip(round(weights.sum() ** 0.5, 6), 16, MOST_LEVELS))
+    most = int(np.clip(round(2 * weights.sum() ** 0.5, 6), 16, MOST_LEVELS))
     chosen = np.arange(len(values))
     if len(values) > most:
         wanted = np.linspace(scale[0], scale[-1], most)

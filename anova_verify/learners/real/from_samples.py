@@ -71,9 +71,11 @@ def _distinct_rows(
         inputs = _mixed(inputs, values)
     _, first, groups = np.unique(_mixed(inputs, target[rows]), True, True)
     merged = np.bincount(groups, weights[rows])
-    shares = merged / merged.sum()
+    # Kish's effective count, which a few very common rows must not bring down to a few.
+    usual = np.minimum(merged / np.quantile(merged, 0.98), 1)
+    effective = usual.sum() ** 2 / (usual @ usual)
     by_chance = np.mean(_recurs(inputs[first]) & _recurs(target[rows[first]]))
-    return rows[first], shares * max(1 / (shares @ shares), by_chance * merged.sum())
+    return rows[first], merged * max(effective / merged.sum(), by_chance)
 
 
 def _mixed(hashes: Column, values: Column) -> Column:

@@ -41,7 +41,7 @@ class _Ticks:
         self.title = _short(axis.name)
         self.labels: list[str] = []
         self.stencil: Stencil
-        if axis.kind != "category" and len(axis.levels) > 1 and not _is_binary(axis):
+        if axis.kind != "category" and len(axis.levels) > 1 and not _is_discrete(axis):
             even = np.linspace(axis.levels[0], axis.levels[-1], 121)
             self.places = np.union1d(even, axis.levels if axis.kind == "linear" else [])
             self.stencil = axis.locate(self.places)
@@ -64,9 +64,11 @@ class _Ticks:
             ruler.set_ticks(self.places, self.labels, parse_math=False, **style)
 
 
-def _is_binary(axis: Axis) -> bool:
-    """Whether the variable takes its two levels and nothing between them."""
-    return len(axis.levels) == 2 and (axis.moments is None or not axis.moments[1:].any())
+def _is_discrete(axis: Axis) -> bool:
+    """Whether the variable takes a few levels and nothing between them."""
+    if axis.moments is None:
+        return len(axis.levels) == 2
+    return len(axis.levels) <= 6 and not axis.moments[1:].any()
 
 
 class Plots:

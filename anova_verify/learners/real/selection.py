@@ -17,12 +17,14 @@ from anova_verify.learners.real.smoothing import SPECTRA, Posterior, smooth, spe
 from anova_verify.model.bits import Monomial
 
 ROUNDS = 6
+# A round that leaves this share of the noise is the last.
+SETTLED = 0.998
 MOST_COLUMNS = 2000
 MOST_IN_INTERACTION = 256
 NEW_IN_ROUND = 40
 MOST_ENTRIES = 2**20
 # The numbers in one block of rows, and the multiplications in one search for interactions.
-BLOCK, SEARCH = 2**22, 2**35
+BLOCK, SEARCH = 2**22, 2**34
 
 
 @dataclass(eq=False)
@@ -68,11 +70,14 @@ class Selection:
         for round_ in range(ROUNDS + order):
             if not self._add(wanted):
                 break
+            before = self._noise
             self._fit(4)
             self._drop_idle()
+            if round_ >= max(order - 1, 1) and self._noise > SETTLED * before:
+                break
             residuals = self._residuals()
-            wanted = self._enlarged() | self._main_effects(residuals)
-            wanted |= self._interactions(residuals, min(order, round_ + 2))
+            wanted = self._interactions(residuals, min(order, round_ + 2))
+            wanted |= self._enlarged() | self._main_effects(residuals)
         self._fit(4)
 
     def _blocks(self, width: int) -> Iterator[slice]:
@@ -164,7 +169,7 @@ class Selection:
         return {
             key: 2 * part.size
             for key, part in self.chosen.items()
-            if part.size >= 8 and self.posterior.used[part.columns[-part.size // 4 :]].mean() > 0.5
+            if part.size >= 8 and self.posterior.used[part.columns[-part.size // 4 :]].mean() > 0.35
         }
 
     def _main_effects(self, residuals: Reals) -> dict[Monomial, int]:
@@ -180,7 +185,9 @@ class Selection:
                 chance = 0.02 / len(self._variables) if start or (i,) in self._refused else 0.01
                 excess = np.cumsum(z) - chdtri(np.arange(1, len(z) + 1), chance)
                 if excess.max() > 0:
-                    scores[i] = excess.max(), max(2 * start, start + excess.argmax() + 1, 8)
+                    # Noise adds 1 for each table, so only those that add more are worth a column.
+                    worth = start + np.cumsum(z - 3).argmax() + 1
+                    scores[i] = excess.max(), max(start + start // 2, worth, 8)
         return {(i,): int(scores[i][1]) for i in sorted(scores, key=lambda i: -scores[i][0])}
 
     def _interactions(self, residuals: Reals, order: int) -> dict[Monomial, int]:
