@@ -1,4 +1,4 @@
-"""`LatticeRegressor`: the estimator of Proposition 8. Only this module loads scikit-learn."""
+"""`LatticeRegressor`: the estimator of Proposition 8."""
 
 from collections.abc import Sequence
 from typing import Self
