@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 _NO_NUMBER = _MISSING | {"none", "-", "."}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?").fullmatch
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
+_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
+_YEAR_SECONDS = 365.2425 * 86400
 _SIGNS = str.maketrans("−", "-", "$€£%")
 
 
@@ -46,8 +49,8 @@ def read_samples(
     names, columns = [], []
     for j in sorted(set(range(grid.width)) - ignored - {wanted}):
         column = _column(grid, j, "categories" if j in coded else "either")[known]
-        if j not in coded and column.dtype == object and len(set(column)) > 0.9 * len(column):
-            source.notes.append(f"ignored, as it labels the rows: {grid.name(j)}")
+        if j not in coded and column.dtype == object and len(set(column)) > len(column) / 2 + 4:
+            source.notes.append(f"ignored as labels, without --categorical: {grid.name(j)}")
         else:
             names.append(grid.name(j))
             columns.append(column)
@@ -105,6 +108,9 @@ def _column(grid: Grid, j: int, kind: str) -> Column:
     labels = np.array([None if word.lower() in _MISSING else word for word in words], object)
     if kind == "categories":
         return labels[places]
+    if 2 * counts[[bool(_DATE(word)) for word in words]].sum() > counts[labels.astype(bool)].sum():
+        grid.source.notes.append(f"the dates in {grid.name(j)} count in years")
+        return np.array([_year(grid, j, word) for word in labels])[places]
     numbers = np.array([float(w) if _NUMBER(w) else math.nan for w in _plain(grid, j, words)])
     bad = ~np.isfinite(numbers) & np.array([w.lower() not in _NO_NUMBER for w in words], bool)
     if not bad.any():
@@ -115,6 +121,19 @@ def _column(grid: Grid, j: int, kind: str) -> Column:
     hint = " (if it holds categories, give --categorical)" if kind == "either" else ""
     cause = f"{grid.name(j)} must be a number, not {brief(words[places[row]])}{hint}"
     raise grid.source.error(cause, grid.lines[row])
+
+
+def _year(grid: Grid, j: int, word: str | None) -> float:
+    """A date as a number such as 2020.5. Only the ISO order of day and month is unambiguous."""
+    if word is None:
+        return math.nan
+    try:
+        date = datetime.fromisoformat(word)
+    except ValueError:
+        cause = f"write the date {brief(word)} in {grid.name(j)} as YYYY-MM-DD"
+        line = grid.lines[grid.column(j).index(word)]
+        raise grid.source.error(f"{cause}, or give --ignore or --categorical", line) from None
+    return 1970 + date.replace(tzinfo=date.tzinfo or UTC).timestamp() / _YEAR_SECONDS
 
 
 def _plain(grid: Grid, j: int, words: list[str]) -> list[str]:

@@ -75,3 +75,14 @@ def test_what_cannot_be_read_is_named(tmp_path, line, target, message):
     (tmp_path / "a.csv").write_text("x,y\n" + "1,2\n" * 9 + line)
     with pytest.raises(InputError, match=message):
         read_samples(Source(tmp_path / "a.csv"), target)
+
+
+def test_dates_are_numbers_and_names_are_left_out(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("day,who,y\n" + "".join(f"{2000 + k}-07-02,p{k},{k}\n" for k in range(20)))
+    samples = read_samples(Source(path), "y")
+    assert samples.names == ("day",)
+    assert samples.columns[0] == pytest.approx(np.arange(20) + 2000.5, abs=0.01)
+    path.write_text("day,y\n" + "01/02/2020,1\n" * 9)
+    with pytest.raises(InputError, match="line 2: write the date"):
+        read_samples(Source(path), "y")

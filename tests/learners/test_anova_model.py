@@ -202,3 +202,18 @@ def test_a_plot_shows_the_orthogonal_component():
     assert y == pytest.approx((x - 0.5) / 2)
     assert model.plot(1, 0).axes[0].collections[0].get_array().max() == pytest.approx(0.25)
     assert model.plot()._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"domain": [(0, 1), {1, 2}], "adaptive": False}, "need adaptive=True"),
+        ({"domain": [(0, 1), [1, 2, 3]]}, "x1 needs a .low, high. pair or a set"),
+        ({"domain": [(0, 1), {"a", "b"}]}, "give each a number"),
+        ({"domain": {"a": (0, 1)}}, "names 1 variables"),
+        ({"repeats": [4, 2, 1]}, "one integer"),
+    ],
+)
+def test_bad_options_are_named(change, message):
+    with pytest.raises(InputError, match=message):
+        learn_real(wavy, 2, 2, 4, **{"adaptive": True, **change})

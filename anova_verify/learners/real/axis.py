@@ -87,7 +87,7 @@ class Axis:
         """From a table's values at the levels, its coefficients. Only a spline's are different."""
         if self.kind != "cubic":
             return table
-        return np.moveaxis(self._spline(table, along).c, 0, along)
+        return np.moveaxis(np.asarray(self._spline(table, along).c, np.float64), 0, along)
 
     @cached_property
     def _bands(self) -> Reals:
@@ -114,7 +114,7 @@ class Axis:
     def weighted(self, coefficients: Reals, along: int) -> Reals:
         """The mean product of the function with each basis function of this axis."""
         table = np.moveaxis(coefficients, along, -1)
-        result = table * self._bands[0]
+        result: Reals = table * self._bands[0]
         for k, band in enumerate(self._bands[1:], 1):
             result[..., :-k] += band[:-k] * table[..., k:]
             result[..., k:] += band[:-k] * table[..., :-k]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anova_verify.learners.real.axis import Axis
-from anova_verify.learners.real.columns import Column, labels_of
+from anova_verify.learners.real.columns import Column, Label, labels_of
 from anova_verify.learners.real.inputs import Integers, Reals
 
 MOST_CATEGORIES = 1000
@@ -63,7 +63,7 @@ def basis(name: str, column: Column, weights: Reals, categorical: bool) -> Basis
 
 def _categories(name: str, column: Column, weights: Reals) -> tuple[Axis, Reals]:
     """The commonest categories get a level each, and the rest share the spare one."""
-    totals: Counter[object] = Counter()
+    totals: Counter[Label] = Counter()
     for label, weight in zip(labels_of(column), weights.tolist(), strict=True):
         totals[label] += weight
     ranked = sorted(totals, key=lambda label: (-round(totals[label], 9), str(label)))

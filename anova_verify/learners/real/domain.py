@@ -19,12 +19,17 @@ def named(domain: Any) -> tuple[Any, Names]:
     return domain, row_names(domain) if getattr(domain, "ndim", 0) == 2 else ()
 
 
+def has_categories(domain: Any) -> bool:
+    entries = domain if isinstance(domain, list | tuple) else [domain]
+    return any(isinstance(entry, Set) for entry in entries)
+
+
 def mixed_axes(domain: Any, resolution: Any, names: Names) -> tuple[Axis, ...]:
     """An axis for each name. A set lists categories, and (c, c) fixes a variable at c."""
     d = len(names)
     if isinstance(domain, Set):
         domain = [domain] * d
-    elif not isinstance(domain, list | tuple) or not any(isinstance(e, Set) for e in domain):
+    elif not isinstance(domain, list | tuple) or not any(map(np.iterable, domain)):
         sides = finite("domain", domain)
         domain = [sides] * d if sides.shape == (2,) else np.atleast_1d(sides)
     if len(domain) != d:

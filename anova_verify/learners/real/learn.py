@@ -18,6 +18,7 @@ from anova_verify.learners.real.axis import Axis
 from anova_verify.learners.real.domain import (
     MAX_POINTS,
     coordinates,
+    has_categories,
     lattice_probes,
     mixed_axes,
     named,
@@ -96,10 +97,10 @@ def learn_real(
     if adaptive:
         check_names("resolution", row_names(resolution), given)
         plan = _Adaptive(mixed_axes(domain, resolution, names), anchor, counts, tolerance)
-    elif tolerance is None:
+    elif tolerance is None and not has_categories(domain):
         plan = _Plain(names, domain, resolution, anchor, counts)
     else:
-        raise InputError("tolerance needs adaptive=True")
+        raise InputError("a tolerance, and categories in domain, need adaptive=True")
     question = {"learner": "learn_real", "d": d, "order": order, "repeats": counts, **plan.question}
     ask = _Asker(oracle, question, asking)
     with ask.counted:
@@ -160,7 +161,7 @@ class _Plain:
         self.lattice = AnchoredLattice(low, high, resolution, _anchor(anchor, low, high))
         if between := int((self.lattice.counts > resolution).sum()):
             within("points to query", _points(d, order, resolution, between), MAX_POINTS)
-        self.axes = tuple(map(Axis, names, ["nearest"] * d, self.lattice.levels))
+        self.axes = tuple(Axis(names[i], "nearest", x) for i, x in enumerate(self.lattice.levels))
         self.repeats = repeats
         self.question = {
             "resolution": resolution,
@@ -208,7 +209,7 @@ class _Adaptive:
         }
 
     def _points(self, levels: Integers) -> Reals:
-        return self._all_levels[self._first + levels]
+        return np.asarray(self._all_levels[self._first + levels])
 
     def learn(self, ask: _Asker) -> AnovaModel:
         order = len(self.repeats) - 1

@@ -141,7 +141,7 @@ class Selection:
     def _drop_idle(self) -> None:
         """Drop the components that the samples do not support, and columns of no use."""
         evidence = {key: self.posterior.evidence(part.columns) for key, part in self.chosen.items()}
-        kept = []
+        kept: list[int] = []
         for key, part in list(self.chosen.items()):
             # Components can stand in for each other, so one that is much used stays regardless.
             used = self.posterior.used[part.columns]
@@ -160,7 +160,8 @@ class Selection:
 
     def _residuals(self) -> Reals:
         designs = self._designs(len(self._gram))
-        return self.target - np.concatenate([self.posterior.coefficients @ x for _, x in designs])
+        fitted: Reals = np.concatenate([self.posterior.coefficients @ x for _, x in designs])
+        return self.target - fitted
 
     def _enlarged(self) -> dict[Monomial, int]:
         """Twice the columns for a component whose last ones are well used."""
@@ -186,9 +187,9 @@ class Selection:
                 excess = np.cumsum(z) - chdtri(np.arange(1, len(z) + 1), chance)
                 if excess.max() > 0:
                     # Noise adds 1 for each table, so only those that add more are worth a column.
-                    worth = start + np.cumsum(z - 3).argmax() + 1
+                    worth = start + int(np.cumsum(z - 3).argmax()) + 1
                     scores[i] = excess.max(), max(start + start // 2, worth, 8)
-        return {(i,): int(scores[i][1]) for i in sorted(scores, key=lambda i: -scores[i][0])}
+        return {(i,): scores[i][1] for i in sorted(scores, key=lambda i: -scores[i][0])}
 
     def _interactions(self, residuals: Reals, order: int) -> dict[Monomial, int]:
         """The sets, of a parent and one more variable, whose products follow the residuals.
