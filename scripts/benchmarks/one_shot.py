@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
@@ -101,6 +101,18 @@ def warm_seconds(question: MinQueries) -> float:
     return best_of(partial(certify, question), 1)
 
 
+def closing(case: str, shapes: list[tuple[int, int, int]], limit: float, wanted: int) -> Row:
+    """How many of these cells are optimal within the limit, and the time that those take in all."""
+    times = []
+    for shape in shapes:
+        start = time.process_time()
+        if av.min_queries(cell(*shape), time_limit=limit, jobs=1).status == "optimal":
+            times.append(time.process_time() - start)
+    outcome = "met" if len(times) >= wanted else "MISSED"
+    note = f"{len(times)} of {len(shapes)} close within {limit} s each; {wanted} {outcome}"
+    return Row(case, sum(times), note=note)
+
+
 def rows(seed: int, long: bool) -> Iterator[Row]:
     for degree, sparsity, sizes in TABLES:
         times = {d: warm_seconds(MinQueries(cell(d, degree, sparsity))) for d in sizes}
@@ -117,9 +129,13 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     hardest = cell(13, 2, 1)
     seconds, peer = warm_seconds(MinQueries(hardest)), lexicographic_sat(hardest, 8)
     yield Row("(13, 2, 1)", seconds, "lexicographic SAT", peer, 2, note="the peer only refutes 8")
+    longest = MinQueries(cell(16, 2, 1))
+    yield Row("(16, 2, 1)", best_of(partial(certify, longest), 1), seconds_target=10)
     if long:
-        longest = MinQueries(cell(16, 2, 1))
-        yield Row("(16, 2, 1)", best_of(partial(certify, longest), 1), seconds_target=10)
+        codes = [(d, 1, terms) for terms in range(2, 6) for d in range(2 * terms + 1, 32)]
+        yield closing("degree 1, sparsity 2 to 5, d up to 31", codes, 10, wanted=80)
+        small = list(product(range(4, 8), (2, 3), (1, 2, 3)))
+        yield closing("d = 4 to 7, degree 2 to 3, sparsity 1 to 3", small, 25, wanted=20)
     start = time.perf_counter()
     answer = av.min_queries(cell(30, 2, 2), time_limit=20 if long else 3, jobs=1)
     bounds = f"certified from {answer.lower} to {answer.upper}"

@@ -9,6 +9,7 @@ import pytest
 import anova_verify as av
 from anova_verify.checker.core.rules.reduction import gap
 from anova_verify.model.questions import MinQueries
+from tests.support import tables
 from tests.support.adaptive import all_points, minimax
 from tests.support.certificates import accepted, document, rejected, stating
 from tests.support.one_shot import least_set
@@ -16,6 +17,9 @@ from tests.support.one_shot import least_set
 
 @cache
 def truth(question):
+    if question.repeats:
+        rows = tables.rows_of(question.family, question.allowed)
+        return tables.truth(rows, question.adaptive, question.errors, True)
     return minimax(question.family, question.allowed) if question.adaptive else least_set(question)
 
 
@@ -28,6 +32,8 @@ def grid():
         for allowed in None, all_points(family.d)[1:], all_points(family.d)[::2]:
             for adaptive, errors in (True, 0), (False, 0), (False, 1):
                 yield MinQueries(family, adaptive, allowed, errors)
+            if family.d < 3 and family.size < 6:
+                yield from (MinQueries(family, mode, allowed, 1, True) for mode in (False, True))
 
 
 def test_an_easier_question_never_needs_more_than_its_gap_allows():
