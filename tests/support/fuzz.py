@@ -146,7 +146,7 @@ def truth(question):
             return words.least_weight(question)
         case codes.CssDistance(length) if length <= 16:
             return min(map(words.least_weight, question.sides.values()))
-        case NoCode(length, dimension, distance) if length <= 14:
+        case NoCode(length, dimension, distance, None) if length <= 14:
             return "refuted" if one_shot.has_code(length, dimension, distance) else "proved"
         case questions.BallWeight(d, ball) if d <= 4:
             return functions.ball_weight(d, ball) or math.inf

@@ -10,7 +10,7 @@ from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context, Search
 from anova_verify.search.one_shot.code_bounds import CodeBounds
 from anova_verify.search.one_shot.codes import constructions, is_code
-from anova_verify.search.one_shot.columns import relaxations
+from anova_verify.search.one_shot.columns import FEW_VARIABLES, Relaxation, relaxations
 from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.formulas import counted, feasibility, formula_bounds
 from anova_verify.search.one_shot.greedy import Greedy, LocalSearch
@@ -22,6 +22,7 @@ from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
 
 MAX_QUERIES = 2**12
+FEW_ROWS = 7
 SETS_WORK = 4 * SECOND
 
 
@@ -66,6 +67,10 @@ def auto(question: MinQueries, context: Context) -> None:
 
 def _for_codes(codes: CodeBounds) -> list[Method]:
     question, context = codes.question, codes.context
+    if context.lower <= FEW_ROWS:
+        # Lean confirms a column search too, so its first steps, which count as no work, go first.
+        with suppress(LimitError), context.work.turn(0):
+            Relaxation(question, None).refute(context)
     codes.griesmer()
     local_search = cache(partial(first_set, question, context))
     return [
@@ -101,8 +106,10 @@ def _for_any_family(codes: CodeBounds) -> list[Method]:
             method.share, method.ready = method.share / 4, lambda: context.work.spent > SECOND
         return [*on_supports(local_search), *methods, *late]
     hitting_set = cache(partial(HittingSet, local_search.greedy))
-    # Wrong answers, few points and high degrees leave a difference little to spare: a strong LP.
-    if question.errors or question.allowed is not None or question.family.max_degree > 2:
+    # Few points and high degrees leave a difference little to spare: a strong LP.
+    family = question.family
+    suits_columns = family.monomials is None and family.d <= FEW_VARIABLES
+    if question.allowed is not None or family.max_degree > (3 if suits_columns else 2):
         methods += [Method(lambda: hitting_set().run(), 48), *sat]
     else:
         methods += [*sat, Method(lambda: hitting_set().run(), 2)]
