@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from anova_verify.formats.source import Source, tabbed
+from anova_verify.formats.source import Source, named, tabbed
 from anova_verify.model.errors import brief
 
 _ASSIGNMENT = r"[A-Za-z_][^=\n]*=[ \t]*"
@@ -33,11 +33,16 @@ _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 
 @dataclass
 class Rows:
-    """Lines of cells and their numbers. `folded`: line breaks alone may have been meant as rows."""
+    """Lines of cells and their numbers.
+
+    `folded`: line breaks alone may have been meant as rows. `nested`: they come from a JSON object
+    of objects, whose outer keys were taken for the columns.
+    """
 
     numbers: list[int] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     folded: bool = False
+    nested: bool = False
 
 
 @dataclass
@@ -51,9 +56,12 @@ def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
     text = "\n".join(lines)
     if re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', text):
         with source.parsing("JSON"):
-            lines = tabbed(_json_rows(source, json.loads(text))).splitlines()
+            # JSON Lines has a record on each line.
+            records = len(lines) > 1 and all(re.fullmatch(r"\s*\{.*\}\s*", line) for line in lines)
+            value = list(map(json.loads, lines)) if records else json.loads(text)
+            lines = tabbed(_json_rows(source, value)).splitlines()
         source.notes.append("lines count the rows of the JSON object")
-        return Rows(list(range(1, len(lines) + 1)), lines)
+        return Rows(list(range(1, len(lines) + 1)), lines, nested=_nested(value))
     text = _DECORATION.sub(lambda match: "\n" * match[0].count("\n"), text)
     text = _NUMPY_SCALAR.sub(r"\1\2", text).replace("Z(2)^0", "1").replace("Z(2)", "1")
     *pieces, last = re.split(r"([\[\]{}()])", text)
@@ -138,21 +146,36 @@ def _stray(source: Source, text: str, line: int) -> Exception:
     return source.error(f"{brief(text)} stands outside the brackets of the rows", line)
 
 
+def _nested(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(inner, dict) for inner in value.values())
+
+
+def _under_header(source: Source, names: Any, rows: Any, labels: Any = None) -> list[Any]:
+    """Keys are names even where they look like data, as 0 and 1 do."""
+    source.header = True
+    if labels is None:
+        return [names, *rows]
+    return [["", *names], *([label, *row] for label, row in zip(labels, rows, strict=True))]
+
+
 def _json_rows(source: Source, value: Any) -> list[Any]:
     """Records, columns or split parts, as pandas writes them, or the one list in an object."""
     if isinstance(value, list):
         names = list(dict.fromkeys(name for record in value for name in record))
-        return [names, *([record.get(name) for name in names] for record in value)]
+        return _under_header(source, names, [map(record.get, names) for record in value])
     if "columns" in value and "data" in value:
-        return [value["columns"], *value["data"]]
-    if all(isinstance(column, dict) for column in value.values()):
+        return _under_header(source, value["columns"], value["data"], value.get("index"))
+    if _nested(value):
         keys = dict.fromkeys(key for column in value.values() for key in column)
-        return [list(value), *([column.get(key) for column in value.values()] for key in keys)]
+        rows = [[column.get(key) for column in value.values()] for key in keys]
+        return _under_header(source, value, rows, keys)
     lists = {name: item for name, item in value.items() if isinstance(item, list)}
     if len(lists) != 1:
         raise source.error(f"save one list alone, not {len(lists)}: {', '.join(lists)}")
     ((name, items),) = lists.items()
     source.notes.append(f"the list is {name!r}")
+    if others := [repr(key) for key in value if key != name]:
+        source.notes.append(f"ignored: {named('key', others)}")
     if all(isinstance(item, int | float) for item in items):
         return [items]
     if all(isinstance(item, dict) for item in items):

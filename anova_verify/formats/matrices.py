@@ -16,7 +16,13 @@ from anova_verify.model.errors import brief, within
 MAX_ONES = 2**25
 
 _FIELD = re.compile(r"\b(?:GF\s*\(|Finite Field of size )([\d^]+)", re.IGNORECASE)
-_GENERATOR = re.compile(r"generator(?! poly)|^\s*G\s*:?=", re.IGNORECASE)
+_GENERATOR = re.compile(r"generator(?![ _]?poly)|^\s*G\s*:?=", re.IGNORECASE)
+_GENERATOR_NAME = re.compile(r"G(\d+|_\w+)?|(?i:gen(_?mat\w*)?)")
+# What a file calls its matrix: in an assignment, as a JSON key, or in a line of its own.
+_NAMING = re.compile(
+    r'^[ \t]*(\w+)[ \t]*:?=|"([\w ]+)"\s*:\s*\[|^[#%/ \t]*([A-Za-z]\w*)[:,;\t ]*$', re.MULTILINE
+)
+_JSON_FIELD = re.compile(r'"field"\s*:\s*"?(?:GF|F_?)?\(?([\d^]+)', re.IGNORECASE)
 
 
 def read_matrix(source: Source, generator: bool | None = False) -> Any:
@@ -26,7 +32,7 @@ def read_matrix(source: Source, generator: bool | None = False) -> Any:
     """
     if source.array:
         name, array = source.array
-        _check_remarks(source, [(None, f"{name} =")], generator)
+        _check_remarks(source, [(None, name)], generator)
         matrix = _entries(source, array)
     else:
         matrix = _from_text(source, generator)
@@ -40,9 +46,10 @@ def _from_text(source: Source, generator: bool | None) -> Any:
     text = read_text(source)
     # A comment on a binary code may well speak of larger fields.
     declaring = [c for c in text.comments if re.search("field:|generator", c.text, re.IGNORECASE)]
-    assignment = re.search(r"^[ \t]*G[ \t]*:?=", source.text[:HEAD], re.MULTILINE)
     remarks: list[tuple[int | None, str]] = [*text.titles, *declaring]
-    _check_remarks(source, remarks + [(None, "G =")] * bool(assignment), generator)
+    remarks += [(None, "".join(name)) for name in _NAMING.findall(source.text[:HEAD])]
+    remarks += [(None, f"GF({size})") for size in _JSON_FIELD.findall(source.text[:HEAD])]
+    _check_remarks(source, remarks, generator)
     banners = [c.text for c in text.comments if "%%matrixmarket" in c.text.lower()]
     sizes = [words_of(line) for line in text.lines[:3]]
     if banners:
@@ -64,7 +71,7 @@ def _check_remarks(
     for line, remark in remarks:
         if (field := _FIELD.search(remark)) and field[1] not in ("2", "2^1"):
             raise source.error(f"the matrix is said to be over GF({field[1]}), not GF(2)", line)
-        if generator is None and _GENERATOR.search(remark):
+        if generator is None and (_GENERATOR.search(remark) or _GENERATOR_NAME.fullmatch(remark)):
             raise source.error(
                 f"{brief(remark)} suggests that the rows generate the code. Give --generator if "
                 "they do, or --no-generator if they are parity checks",
@@ -79,6 +86,12 @@ def _rows_of_bits(text: Text) -> Bits:
         raise text.source.error(
             "this is one row or several: put each row on one line, or end each with ; in brackets",
             grid.lines[0],
+        )
+    rows, columns = grid.codes.shape
+    if text.nested and rows >= columns > 1 and text.source.transpose is None:
+        raise text.source.error(
+            f"this matrix is {columns} x {rows} if the outer keys are its rows (give --transpose), "
+            f"or {rows} x {columns} if they are its columns (give --no-transpose)"
         )
     # GAP displays a zero as a dot.
     if "." in grid.words and grid.codes.all():

@@ -48,6 +48,7 @@ class Text:
     lines: list[str]
     bracketed: bool = False
     folded: bool = False
+    nested: bool = False
 
 
 def whole_number(word: str) -> int | None:
@@ -92,7 +93,7 @@ def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
     if any(bracket in source.text for bracket in "[{(") and any(map(OPENING.match, text.lines)):
         rows = bracket_rows(source, text.numbers, text.lines)
         text.numbers, text.lines, text.folded = rows.numbers, rows.lines, rows.folded
-        text.bracketed = True
+        text.bracketed, text.nested = True, rows.nested
         _split_titles(text)
     return text
 

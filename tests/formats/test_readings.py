@@ -19,6 +19,7 @@ EDGES = "min-queries --jobs 1 -d 4 --graph"
 POINTS = "identifies --jobs 1 -d 2 --degree 1"
 ROWS_FIRST = "2 3\n2 2\n2 2\n1 2 1\n1 2\n2 3\n1\n1 2\n2\n"
 BANNER = "%%MatrixMarket matrix array integer "
+BY_ROWS = '{"0": {"0": 1, "1": 1, "2": 0}, "1": {"0": 0, "1": 1, "2": 1}}'
 INDEXED = "0 1 2 3\n0 1 1 2\n"
 
 # The command, the file, and what it says on either stream. The answers of `learn` are x0.
@@ -39,6 +40,15 @@ READ = [
     (MATRIX + " --no-transpose", ROWS_FIRST, "3 x 2"),
     (MATRIX + " --generator", "[3, 2, 2] Linear Code over GF(2)\n[1 1 0]\n[0 1 1]", "GF(2) is 2"),
     (MATRIX + " --no-generator", "Generator matrix:\n110\n011", "GF(2) is 3"),
+    (MATRIX + " --transpose", BY_ROWS, "GF(2) is 3"),
+    (MATRIX + " --no-transpose", BY_ROWS, "3 x 2"),
+    (MATRIX, '[{"0": 1, "1": 1}]', "1 x 2"),
+    (MATRIX, '{"columns": [0, 1], "index": [0], "data": [[1, 1]]}', "1 x 2"),
+    (MATRIX, '{"n": 3, "field": "GF(2)", "H": [[1, 1, 0]]}', "ignored: keys 'n', 'field'"),
+    (MATRIX, "generator_polynomial = [1, 1, 0, 1]", "1 x 4"),
+    (MATRIX, "E,F,G\n1,1,0\n0,1,1\n", "2 x 3"),
+    (EDGES, '[{"0": 2, "1": 3}]', "1 edge;"),
+    (LEARN, '{"x0":0,"x1":0,"y":0}\n{"x1":0,"x0":1,"y":1}\n{"x0":0,"x1":1,"y":0}', "x0\n  the"),
     (LEARN, "Target;a;b\nno;0;0\nYES;1;0\nno;0;1\n", "x0\n  the only"),
     (LEARN, "# answer x1 x0\n0 0 0\n1 0 1\n0 1 0\n", "x0\n  the only"),
     (LEARN, "# my own data\n0 0 0\n1 0 1\n0 1 0\n", "x0\n  the only"),
@@ -68,6 +78,16 @@ REFUSED = [
     (MATRIX, ROWS_FIRST, "--no-transpose"),
     (MATRIX, "Generator matrix:\n110\n011", "--no-generator"),
     (MATRIX, "G = [1 1 0; 0 1 1]", "--no-generator"),
+    (MATRIX, "gen = [1 1 0; 0 1 1]", "--no-generator"),
+    (MATRIX, "G1 = [1 1 0; 0 1 1]", "--no-generator"),
+    (MATRIX, "generator = [1 1 0; 0 1 1]", "--no-generator"),
+    (MATRIX, "G:\n110\n011", "--no-generator"),
+    (MATRIX, "# G\n110\n011", "--no-generator"),
+    (MATRIX, '{"G": [[1, 1, 0]]}', "--no-generator"),
+    (MATRIX, '{"n": 3, "generator_matrix": [[1, 1, 0]]}', "--no-generator"),
+    (MATRIX, '{"field": 3, "H": [[1, 1, 0]]}', "GF(3)"),
+    (MATRIX, '{"field": "GF(4)", "H": [[1, 1, 0]]}', "GF(4)"),
+    (MATRIX, BY_ROWS, "2 x 3 if the outer keys are its rows"),
     (MATRIX, "H = [1 1 0\n0 1 1]", "one row or several"),
     (MATRIX, "110, 011", "one row or several"),
     (MATRIX, "H = [1 1 0; 0 1 1]'", "outside the brackets"),
