@@ -15,7 +15,8 @@ stim = pytest.importorskip("stim")
 def read(tmp_path):
     def call(text, name="model.dem", encoding="utf-8"):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        assert is_stim(source := Source(tmp_path / name))
+        source = Source(tmp_path / name)
+        assert is_stim(source)
         model = read_error_model(source)
         return [model.symptoms(j) for j in range(model.detectors.width)]
 

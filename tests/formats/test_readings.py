@@ -99,7 +99,7 @@ REFUSED = [
     (MATRIX, BANNER + "general\n% Field: GF(3)\n1 1\n1\n", "GF(3)"),
     (MATRIX, BANNER + "symmetric\n2 2\n1\n0\n", "3 entries are announced"),
     (MATRIX, BANNER + "general\n0 2\n", "no rows"),
-    (MATRIX, "%%MatrixMarket matrix coordinate pattern general\n99999 99999 0\n", "limit"),
+    (MATRIX, "%%MatrixMarket matrix coordinate pattern general\n9 9999999 0\n", "limit"),
     (LEARN, "lit,a,b\n0,0,0\n", "give --answer"),
     (LEARN, "# target a b\n0 0 0\n", "--no-header"),
     (LEARN + " --answer z", "lit,a,b\n0,0,0\n", "lit, a, b"),
