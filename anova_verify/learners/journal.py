@@ -212,9 +212,8 @@ def require_same(earlier: Question, question: Question, what: str) -> None:
     for name in dict.fromkeys([*question, *earlier]):
         then, now = (json.loads(json.dumps(q.get(name))) for q in (earlier, question))
         if then != now:
-            raise InputError(
-                f"{what} is from another question: its {name} is {brief(then)}, not {brief(now)}"
-            )
+            then, now = ("unset" if value is None else brief(value) for value in (then, now))
+            raise InputError(f"{what} is from another question: {name} was {then}, and is {now}")
 
 
 def _head(question: Question) -> bytes:

@@ -150,8 +150,12 @@ class Counted:
             earlier = self._unused.take(points)
             known = ~np.isnan(earlier)
             values = self._kind.read(earlier[known], points[known])
-            if (bad := earlier[known][np.isnan(values)]).size:
-                raise InputError(f"the journal's answers must be {self._kind.expected}: {bad[0]:g}")
+            for row in np.flatnonzero(known)[np.isnan(values)][:1]:
+                raise InputError(
+                    f"the journal's answer at {_shown(self._kind.point(points[row]))} must be "
+                    f"{self._kind.expected}, not {earlier[row]:g}. Delete its line, and the point "
+                    "is asked again"
+                )
             answers[known], missing = values, missing[~known]
             self.resumed += len(points) - len(missing)
 

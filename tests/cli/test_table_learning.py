@@ -51,7 +51,7 @@ def test_a_table_has_a_journal_too(tmp_path):
     asked = []
     found = av.learn(lambda q: (asked.append(q), "gt")[1], GUESSES, journal=tmp_path / "j.csv")
     assert (found, asked, caught.value.point) == (21, [*range(14, 21)], 14)
-    with pytest.raises(av.InputError, match="its table is"):
+    with pytest.raises(av.InputError, match="table was"):
         av.learn(str, av.Table([[0], [1]]), journal=tmp_path / "j.csv")
 
 

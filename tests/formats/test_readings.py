@@ -42,6 +42,7 @@ READ = [
     (MATRIX + " --no-generator", "Generator matrix:\n110\n011", "GF(2) is 3"),
     (MATRIX + " --transpose", BY_ROWS, "GF(2) is 3"),
     (MATRIX + " --no-transpose", BY_ROWS, "3 x 2"),
+    (MATRIX, '{"0": {"0": 1, "1": 1}, "1": {"0": 1, "1": 1}}', "2 x 2"),
     (MATRIX, '[{"0": 1, "1": 1}]', "1 x 2"),
     (MATRIX, '{"columns": [0, 1], "index": [0], "data": [[1, 1]]}', "1 x 2"),
     (MATRIX, '{"n": 3, "field": "GF(2)", "H": [[1, 1, 0]]}', "ignored: keys 'n', 'field'"),

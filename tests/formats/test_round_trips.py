@@ -75,6 +75,8 @@ def test_matrices_and_points(sources, width):
     for source in sources(texts):
         assert np.array_equal(read_points(source, width), matrix), source.text
     for source in sources(texts, [saved(scipy.io.mmwrite, form) for form in (matrix, sparse)]):
+        # An object of objects with no more columns than rows needs the flag.
+        source.transpose = False if len(matrix) >= width else None
         found = read_matrix(source)
         assert np.array_equal(scipy.sparse.coo_array(found).toarray(), matrix), source.text
 

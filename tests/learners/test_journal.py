@@ -108,15 +108,15 @@ def test_format_1_opens_for_ever(tmp_path, text):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"degree": 1', '"degree": 2', "another question: its degree is 2, not 1"),
-        ('"d": 2', '"d": 2, "errors": 1', "its errors is 1, not None"),
+        ('"degree": 1', '"degree": 2', "another question: degree was 2, and is 1"),
+        ('"d": 2', '"d": 2, "errors": 1', "errors was 1, and is unset"),
         ("journal 1", "journal 2", "format '2'"),
         ("# anova", "my notes", "not a journal"),
         ("{", "", "line 2"),
         ("x1,", "", "line 3"),
         ("0,0,1", "0,1", "line 5"),
         ("0,0,1", "0,0,nan", "line 5"),
-        ("0,0,1", "0,0,7", "7"),
+        ("0,0,1", "0,0,7", "answer at 00 must be 0 or 1, not 7"),
     ],
 )
 def test_another_file_is_refused_and_left_alone(tmp_path, old, new, message):
