@@ -88,7 +88,7 @@ def _rows_of_bits(text: Text) -> Bits:
             grid.lines[0],
         )
     rows, columns = grid.codes.shape
-    unsettled = text.nested and rows >= columns and text.source.transpose is None
+    unsettled = text.nested and rows >= columns > 1 and text.source.transpose is None
     if unsettled and not np.array_equal(grid.codes, grid.codes.T):
         raise text.source.error(
             f"this matrix is {columns} x {rows} if the outer keys are its rows (give --transpose), "

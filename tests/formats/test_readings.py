@@ -43,6 +43,7 @@ READ = [
     (MATRIX + " --transpose", BY_ROWS, "GF(2) is 3"),
     (MATRIX + " --no-transpose", BY_ROWS, "3 x 2"),
     (MATRIX, '{"0": {"0": 1, "1": 1}, "1": {"0": 1, "1": 1}}', "2 x 2"),
+    (MATRIX, '{"0": {"0": 1, "1": 1, "2": 0}}', "3 x 1"),
     (MATRIX, '[{"0": 1, "1": 1}]', "1 x 2"),
     (MATRIX, '{"columns": [0, 1], "index": [0], "data": [[1, 1]]}', "1 x 2"),
     (MATRIX, '{"n": 3, "field": "GF(2)", "H": [[1, 1, 0]]}', "ignored: keys 'n', 'field'"),
