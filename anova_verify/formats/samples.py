@@ -21,6 +21,8 @@ _NO_NUMBER = _MISSING | {"none", "-", "."}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?").fullmatch
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?").fullmatch
+_UNIT = re.compile(r"(?<=\d) ?[^\W\d][^\d]*$|(?<=\d) ?°[CF]?$")
 _YEAR_SECONDS = 365.2425 * 86400
 _SIGNS = str.maketrans("−", "-", "$€£%")
 
@@ -46,6 +48,9 @@ def read_samples(
     if not known.all():
         lines = named("line", grid.lines[~known].tolist())
         source.notes.append(f"ignored for want of a target: {lines}")
+    if known.sum() > 2 and _is_total(grid, values[known], last := int(np.flatnonzero(known)[-1])):
+        source.notes.append(f"ignored as a row of totals: line {grid.lines[last]}")
+        known[last] = False
     names, columns = [], []
     for j in sorted(set(range(grid.width)) - ignored - {wanted}):
         column = _column(grid, j, "categories" if j in coded else "either")[known]
@@ -86,6 +91,12 @@ def _grid(source: Source, target: str) -> Grid:
         del text.numbers[:first], text.lines[:first]
         source.header = bool(found) or not any(map(_NUMBER, rows[first])) or None
     return read_grid(text)
+
+
+def _is_total(grid: Grid, target: Reals, row: int) -> bool:
+    """Whether the last row says that it sums up the others, or its target is their sum."""
+    summed = np.count_nonzero(target) > 4 and math.isclose(target[-1], target[:-1].sum())
+    return summed or any(map(_TOTAL, grid.row(row)[:1]))
 
 
 def _find(grid: Grid, flag: str, name: str) -> int:
@@ -137,14 +148,18 @@ def _year(grid: Grid, j: int, word: str | None) -> float:
 
 
 def _plain(grid: Grid, j: int, words: list[str]) -> list[str]:
-    """The words without signs of currency or per cent, and with a decimal point for a comma."""
+    """The words without a currency or a unit that all share, and with points for decimal commas."""
     words = [word.translate(_SIGNS).strip() for word in words]
+    units = {(found := _UNIT.search(w)) and found[0] for w in words if w.lower() not in _NO_NUMBER}
+    if len(units) == 1 and (unit := units.pop()):
+        words = [word.removesuffix(unit) for word in words]
     commas = [word for word in words if "," in word and _NUMBER(re.sub("[,.]", "", word))]
     if not commas:
         return words
     if not all(map(_THOUSANDS, commas)):
         grid.source.notes.append(f"decimal commas in {grid.name(j)}")
-        return ["" if "." in word else word.replace(",", ".") for word in words]
+        swapped = [word.translate(str.maketrans(",.", ".,")) for word in words]
+        return [w.replace(",", "") if "." in w and _THOUSANDS(w) else w for w in swapped]
     if not any("." in word or word.count(",") > 1 for word in commas):
         raise grid.source.error(
             f"the comma of {commas[0]} in {grid.name(j)} may mark decimals or thousands: "

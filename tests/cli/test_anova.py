@@ -86,3 +86,10 @@ def test_dates_are_numbers_and_names_are_left_out(tmp_path):
     path.write_text("day,y\n" + "01/02/2020,1\n" * 9)
     with pytest.raises(InputError, match="line 2: write the date"):
         read_samples(Source(path), "y")
+
+
+def test_units_and_a_row_of_totals(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("x;y\n" + "".join(f"1.00{k},5 kg;{k}\n" for k in range(10)) + "50 kg;45\n")
+    samples = read_samples(Source(path), "y")
+    assert samples.columns[0].tolist() == [k + 1000.5 for k in range(10)]

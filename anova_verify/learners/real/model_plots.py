@@ -59,7 +59,7 @@ class _Ticks:
     def mark(self, ruler: Any) -> None:
         ruler.set_label_text(self.title)
         if self.labels:
-            slanted = ruler.axis_name == "x" and sum(map(len, self.labels)) > 28
+            slanted = ruler.axis_name == "x" and len(self.labels) * max(map(len, self.labels)) > 28
             style = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
             ruler.set_ticks(self.places, self.labels, parse_math=False, **style)
 
@@ -134,9 +134,9 @@ class Plots:
         for i, (x, y) in at.items():
             panel.scatter(x, y, 20 + 400 * self.sobol.total[i], BLUE, zorder=2)
             side = "left" if x > 0 else "right"
-            panel.text(1.16 * x, 1.16 * y, _short(self.axes[i].name), ha=side, va="center")
+            panel.text(1.22 * x, 1.22 * y, _short(self.axes[i].name), ha=side, va="center")
         title = "Interactions" if edges else "No interactions"
-        panel.set(title=title, xlim=(-1.6, 1.6), ylim=(-1.3, 1.3), aspect="equal")
+        panel.set(title=title, xlim=(-1.6, 1.6), ylim=(-1.35, 1.35), aspect="equal")
         panel.set_axis_off()
 
     def _component(self, panel: Any, variables: Monomial) -> None:
