@@ -1,5 +1,6 @@
 """The program `anova-verify`: its commands, and the one place where errors become exit codes."""
 
+import io
 import logging
 import os
 import sys
@@ -101,4 +102,7 @@ def main() -> None:
     warnings = logging.StreamHandler()
     warnings.addFilter(lambda record: record.levelno >= logging.WARNING and not record.exc_info)
     logging.basicConfig(format="warning: %(message)s", handlers=[warnings])
+    # A user's names must not end a command whose output has a narrower encoding.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
