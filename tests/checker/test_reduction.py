@@ -13,6 +13,7 @@ from tests.support import tables
 from tests.support.adaptive import all_points, minimax
 from tests.support.certificates import accepted, document, rejected, stating
 from tests.support.one_shot import least_set
+from tests.support.samples_one_shot import by_formula
 
 
 @cache
@@ -79,3 +80,14 @@ def test_the_other_question_is_about_queries():
     data = passed_to(asked(d=5), "lower", 4)
     data["evidence"]["lower"]["question"] = json.loads(av.ball_weight(3, 1).question.text)
     rejected(data, "of the kind min-queries")
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+def test_any_plan_survives_wrong_answers_if_it_may_be_repeated(adaptive):
+    family = av.Family(40, degree=3, sparsity=3)
+    question = MinQueries(family, adaptive, errors=2, repeats=True)
+    answer = by_formula(question)
+    assert answer.upper == 5 * by_formula(MinQueries(family)).upper == len(answer.witness)
+    data = document(answer)
+    data["question"] |= {"adaptive": False, "repeats": None}
+    rejected(data, "allows repeats")

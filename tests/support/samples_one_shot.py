@@ -105,6 +105,7 @@ def answers():
     yield no_code(9, 5, 4, by=classified)
     yield by_dual(12, 5, 5)
     yield with_halves()
+    yield by_formula(MinQueries(Family(2, degree=1), errors=1, repeats=True))
     yield from by_rule().values()
     open_cell = min_queries(Family(3, degree=2, sparsity=1), method="sat", at_most=0)
     yield share_bounds([by_rule()["query-set"], open_cell])[1]

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.session import Bound
 from anova_verify.checker.theorems.one_shot import (
     compressed_bound,
     counting_bound,
@@ -14,6 +16,7 @@ from anova_verify.checker.theorems.one_shot import (
 )
 from anova_verify.model.bits import ball_size, to_array
 from anova_verify.model.errors import LimitError
+from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context
 from anova_verify.search.evaluation import spanning_rows
@@ -27,16 +30,28 @@ def formula_bounds(question: MinQueries, context: Context) -> None:
     family = question.family
     counted(question, context)
     if question.allowed is None and not question.errors:
-        context.submit("upper", {"rule": "monomial-points"}, family.monomial_count)
-        context.submit("upper", {"rule": "ball"}, ball_size(family.d, sparse_radius(family)))
-        context.submit("upper", {"rule": "compressed-ball"}, compressed_bound(family))
+        context.submit("upper", *_best_formula(family))
     else:
         feasibility(question, context)
+    if question.allowed is None and question.repeats:
+        proof, size = _best_formula(family)
+        copies = 2 * question.errors + 1
+        context.submit("upper", {"rule": "repeated-queries", "proof": proof}, copies * size)
     if not question.adaptive:
         if family.monomial_count == 1 << family.d:
             forced = ball_size(family.d, sparse_radius(family))
             context.submit("lower", {"rule": "forced-ball"}, forced)
         context.submit("lower", {"rule": "griesmer"}, griesmer_bound(question))
+
+
+def _best_formula(family: Family) -> tuple[Proof, Bound]:
+    sizes = {
+        "monomial-points": family.monomial_count,
+        "ball": ball_size(family.d, sparse_radius(family)),
+        "compressed-ball": compressed_bound(family),
+    }
+    name = min(sizes, key=sizes.__getitem__)
+    return {"rule": name}, sizes[name]
 
 
 def counted(question: MinQueries, context: Context) -> None:

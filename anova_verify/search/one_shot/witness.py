@@ -1,5 +1,7 @@
 """What a one-shot answer shows the user: its points, or two members that nothing tells apart."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from anova_verify.algebra.arrays import ball, pack_masks, unpack
@@ -30,6 +32,12 @@ def witness(question: MinQueries, evidence: Evidence) -> object:
         return None
     if upper["rule"] == "harder-question":
         return _from_harder(question, upper)
+    if upper["rule"] == "repeated-queries":
+        once = witness(replace(question, errors=0, repeats=None), {"upper": upper["proof"]})
+        copies = 2 * question.errors + 1
+        if not isinstance(once, tuple) or copies * len(once) * family.d > MAX_WITNESS_BITS:
+            return None
+        return once * copies
     size = int(Session().upper(question, Field(upper)))
     if size * family.d > MAX_WITNESS_BITS:
         return None

@@ -1,5 +1,7 @@
 """Bounds that pass from one `min-queries` question to another. See docs/rules/one-shot.md."""
 
+from dataclasses import replace
+
 from anova_verify.checker.core.certificate import read_question
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.registry import FAMILY, rule, set_fields
@@ -56,6 +58,13 @@ def harder_question(session: Session, question: MinQueries, proof: Field) -> Bou
     if saved is None:
         proof.reject("that question need not be harder")
     return session.upper(harder, proof["proof"]) - saved
+
+
+@rule(MinQueries, "upper", "repeated-queries", basis="proof", handles=HANDLES)
+def repeated_queries(session: Session, question: MinQueries, proof: Field) -> Bound:
+    proof.require(question.repeats, "expected a question that allows repeats")
+    truthful = replace(question, errors=0, repeats=None)
+    return (2 * question.errors + 1) * session.upper(truthful, proof["proof"])
 
 
 def other_question(proof: Field) -> MinQueries:
