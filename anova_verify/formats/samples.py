@@ -78,7 +78,7 @@ def _grid(source: Source, target: str) -> Grid:
     whole = source.text.split("\n")
     for i, (number, line) in enumerate(zip(text.numbers, text.lines, strict=True)):
         # In `Flat # 4,12` the mark starts no comment.
-        if (full := whole[number - 1]) != line and full.startswith(line) and not text.bracketed:
+        if not text.bracketed and (full := whole[number - 1]) != line and full.startswith(line):
             separator = separator_of(full)
             text.lines[i] = full if separator != " " and separator in full[len(line) :] else line
     rows = [cells_of(line) for line in text.lines[:100]]

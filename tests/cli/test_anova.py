@@ -52,6 +52,8 @@ def test_the_indices_the_model_and_the_page(frame, tmp_path, capsys):
         lambda frame: frame.to_csv(sep=";", decimal=",", index=False),
         lambda frame: "\ufeffSales of 2020\n\n" + frame.to_csv(sep="\t", lineterminator="\r\n"),
         lambda frame: frame.to_csv(na_rep="NA", quoting=2),
+        lambda frame: frame.to_json(),
+        lambda frame: frame.to_json(orient="records"),
     ],
 )
 def test_a_sheet_as_people_save_it(frame, tmp_path, text):
