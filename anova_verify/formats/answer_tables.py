@@ -7,11 +7,13 @@ optimum. So where either is in doubt, the file is refused.
 import ast
 import csv
 import io
+import json
 import re
+from collections import ChainMap, Counter
 from collections.abc import Sequence
 from decimal import Context, Decimal
 from os import PathLike
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from anova_verify.formats.header import counts, trimmed
 from anova_verify.formats.source import Source, named
@@ -21,7 +23,7 @@ from anova_verify.model.table import MAX_ANSWERS, Table
 _NUMBER = re.compile(
     r"[+-]?((0|[1-9]\d{0,30})(\.\d{0,30})?|\.\d{1,30})([eE][+-]\d{1,2})?"
 ).fullmatch
-_MISSING = re.compile(r"|NA|(?i:nan|<NA>|#N/A|#[A-Z/0]+[!?])").fullmatch
+_MISSING = re.compile(r"|\?|NA|(?i:nan|<NA>|#N/A|#[A-Z/0]+[!?])").fullmatch
 _RULE = re.compile(r"[-=:+| ]*---[-=:+| ]*").fullmatch
 _CORNERS = {"id", "index", "label", "member", "members", "name", "query", "unnamed: 0"}
 
@@ -53,7 +55,7 @@ def read_table(
         table = _from_rows(source, _rectangle(source, _rows(source)), labels)
     if source.transpose:
         source.notes.append("transposed")
-    shape = f"{many(table.size, 'member')} x {len(table.queries)} queries"
+    shape = f"{many(table.size, 'member')} x {_queries(len(table.queries))}"
     source.report(f"{shape}, with the {named('symbol', [*map(repr, table.symbol_names)])}")
     return table
 
@@ -78,8 +80,12 @@ def read_queries(source: Source, table: Table) -> list[object]:
                 known = named("name", [*map(repr, table.query_names)])
                 raise source.error(f"the table has no query {brief(cell)}, only the {known}", line)
             queries.append(table.queries[place])
-    source.report(f"{len(queries)} {'query' if len(queries) == 1 else 'queries'}")
+    source.report(_queries(len(queries)))
     return queries
+
+
+def _queries(count: int) -> str:
+    return f"{count} {'query' if count == 1 else 'queries'}"
 
 
 def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
@@ -91,6 +97,9 @@ def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
                 re.sub(r"\b(true|false)\b", lambda m: m[0].title(), text.strip())
             )
             return [Row(number, [*map(str, row)]) for number, row in enumerate(nested, 1)]
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        with source.parsing("JSON table"):
+            return [Row(number, row) for number, row in enumerate(_frame(json.loads(text)), 1)]
     lines = text.split("\n")
     comments = [n for n, line in enumerate(lines, 1) if re.match(r"#( |$)", line)]
     if comments:
@@ -113,6 +122,18 @@ def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
     except csv.Error as error:
         raise source.error(f"a quotation mark is out of place ({error})", reader.line_num) from None
     return rows
+
+
+def _frame(data: Any) -> list[list[str]]:
+    """A list of records, or columns that each map the members to their answers, as pandas saves."""
+    if isinstance(data, list):
+        data = {
+            key: dict(enumerate(record.get(key) for record in data))
+            for key in ChainMap(*data[::-1])
+        }
+    members = dict.fromkeys(member for column in data.values() for member in column)
+    rows = [[member, *(column.get(member) for column in data.values())] for member in members]
+    return [["", *data], *(["" if cell is None else str(cell) for cell in row] for row in rows)]
 
 
 def _rectangle(source: Source, rows: list[Row]) -> list[Row]:
@@ -156,6 +177,7 @@ def _is_title(cells: list[str], last: list[str]) -> bool:
 def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     spelling = {word: _symbol(word) for word in {cell for _, cells in rows for cell in cells}}
     grid = [[spelling[cell] for cell in cells] for _, cells in rows]
+    settled = labels is not None
     header, corner = source.header, rows[0].cells[0].lower()
     top, side = grid[0], [cells[0] for cells in grid]
     if corner in _CORNERS | {""} and header is not False and len(grid) > 1:
@@ -176,15 +198,35 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     source.notes.append(f"line {rows[0].line} is the header" if header else "no header")
     source.notes.append("the first column has names" if labels else "no column of names")
 
+    if header and not settled and not source.transpose and (stray := _name_columns(grid, labels)):
+        if len(stray) > 1 or (labels and not counts(side[1:])):
+            cause = f"the column {brief(top[stray[-1]])} looks like more names, and not a query"
+            raise source.error(f"{cause}: delete it, or give --{'no-' * (not labels)}labels")
+        source.notes[-1] = f"the column {brief(top[stray[0]])} has names"
+        order = [stray[0], *(j for j in range(labels, len(top)) if j != stray[0])]
+        rows = [Row(line, [cells[j] for j in order]) for line, cells in rows]
+        grid, labels = [[cells[j] for j in order] for cells in grid], True
+
     answers = [cells[labels:] for cells in grid[header:]]
     across = rows[0].cells[labels:] if header else None
     down = [cells[0] for _, cells in rows[header:]] if labels else None
     if "" in (*(across or ()), *(down or ())):
         raise source.error("a row or a column has no name")
-    _require_clear(source, answers, [line for line, _ in rows[header:]], labels + 1)
+    columns = [f"column {j + 1}" if not header else brief(name) for j, name in enumerate(grid[0])]
+    _require_clear(source, answers, [line for line, _ in rows[header:]], columns[labels:])
     if source.transpose:
         return _built(source, list(zip(*answers, strict=True)), across, down)
     return _built(source, answers, down, across)
+
+
+def _name_columns(grid: list[list[str]], labels: bool) -> list[int]:
+    """The columns of distinct cells that are headed as names, or hold words of their own."""
+    counted, found = Counter(cell for cells in grid[1:] for cell in cells[labels:]), []
+    for place, (name, *cells) in enumerate(zip(*grid, strict=True)):
+        own = len(cells) > 2 and all(counted[cell] == 1 and not _NUMBER(cell) for cell in cells)
+        if place >= labels and (own or (name.lower() in _CORNERS and len({*cells}) == len(cells))):
+            found.append(place)
+    return found
 
 
 def _are_names(cells: Sequence[str], symbols: set[str], symmetric: bool) -> bool | None:
@@ -206,16 +248,18 @@ def _symbol(word: str) -> str:
     return f"{Decimal(word).normalize(Context(prec=100)):zf}" if _NUMBER(word) else word
 
 
-def _require_clear(source: Source, answers: list[list[str]], lines: list[int], first: int) -> None:
+def _require_clear(
+    source: Source, answers: list[list[str]], lines: list[int], names: list[str]
+) -> None:
     """A missing answer, or a second spelling of one, would tell members apart."""
-    for number, column in enumerate(zip(*answers, strict=True), first):
+    for name, column in zip(names, zip(*answers, strict=True), strict=False):
         spelt: dict[str, str] = {}
         for word in dict.fromkeys(column):
             if _MISSING(word):
-                cause = f"column {number} has no answer{f', but {word}' * bool(word)}"
+                cause = f"{name} has no answer{f', but {word}' * bool(word)}"
                 raise source.error(cause, lines[column.index(word)])
             if (other := spelt.setdefault(word.casefold(), word)) != word:
-                cause = f"column {number} has both {brief(other)} and {brief(word)}"
+                cause = f"{name} has both {brief(other)} and {brief(word)}"
                 advice = "spell one answer one way, and two answers with different letters"
                 raise source.error(f"{cause}: {advice}", lines[column.index(word)])
 

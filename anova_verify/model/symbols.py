@@ -36,7 +36,7 @@ def names_of(values: Sequence[Any]) -> tuple[str, ...]:
 def frame_rows(frame: Any) -> list[list[Any]]:
     """Column by column, since one type for all would round large integers. None is missing."""
     columns = [[np.nan if x is None else x for x in frame[name]] for name in frame.columns]
-    if any(len(column) != len(frame) for column in columns):
+    if len(set(frame.columns)) < len(columns):
         raise InputError("a query is listed twice among the data frame's columns")
     return [[column[row] for column in columns] for row in range(len(frame))]
 

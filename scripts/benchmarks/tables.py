@@ -1,14 +1,18 @@
 """Least plans and trees for tables, solved and checked, beside the textbook ILP on CP-SAT."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
+from typing import Any
 
 import networkx as nx
 import numpy as np
 from ortools.sat.python import cp_model
 
 import anova_verify as av
+from anova_verify.model.questions import MinQueries
+from benchmarks import one_shot
 from benchmarks.timing import Row
 
 # The textbook ILP gets ten times our time, and at least this long.
@@ -65,7 +69,7 @@ def cases(seed: int, long: bool) -> dict[str, tuple[av.Table, int]]:
     found = {
         "the 7-cube": (av.graph_distances(nx.hypercube_graph(7)), 0),
         "random bits, 60 x 60": (faults(60, 60, 0.5), 0),
-        "faults, 60 x 80, a tenth failing": (faults(60, 80, 0.1), 0),
+        "faults, 45 x 60, a tenth failing": (faults(45, 60, 0.1), 0),
     }
     if long:
         found |= {
@@ -73,7 +77,8 @@ def cases(seed: int, long: bool) -> dict[str, tuple[av.Table, int]]:
             "weighing 7 coins": (av.coin_weighing(7), 0),
             "2 defectives of 8": (av.group_testing(8, 2), 0),
             "4 symbols, 200 x 60": (av.Table(random.integers(4, size=(200, 60))), 0),
-            "faults, 100 x 60, a fifth failing": (faults(100, 60, 0.2), 0),
+            "faults, 50 x 50, a fifth failing": (faults(50, 50, 0.2), 0),
+            "faults, 40 x 60, one wrong answer": (faults(40, 60, 0.2), 1),
             "G(60, 0.3)": (av.graph_distances(nx.gnp_random_graph(60, 0.3, seed)), 0),
             "cubic graph on 150": (av.graph_distances(nx.random_regular_graph(3, 150, seed)), 0),
             "random bits, 30 x 50, one wrong answer": (faults(30, 50, 0.5), 1),
@@ -93,6 +98,7 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
             raise RuntimeError(f"CP-SAT finds {optimum} for {case}, and not {ours}")
         target, stopped = 10 if peer > 10 else 2, optimum is None
         yield Row(case, seconds, "textbook ILP", peer, target, stopped=stopped, note=f"{ours}")
+    yield from _families_with_wrong_answers(long)
     known = {
         f"the {d}-cube": (av.graph_distances(nx.hypercube_graph(d)), False, CUBES[d - 1])
         for d in ([8, 9] if long else [8])
@@ -105,3 +111,34 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
         if ours != published:
             raise RuntimeError(f"{case}: {ours}, and not the published {published}")
         yield Row(case, seconds, seconds_target=600, note=f"{ours}")
+
+
+def _families_with_wrong_answers(long: bool) -> Iterator[Row]:
+    """The ILP has the same rows as that of the family's table. Short times are the best of five."""
+    shapes = [
+        (4, 1, 2),
+        (4, 2, 1),
+        (4, 2, 2),
+        (5, 1, 2),
+        (5, 2, 1),
+        (5, 3, 1),
+        (6, 2, 1),
+        (6, 4, 1),
+    ]
+    shapes += [(5, 2, 2), (5, 3, 2), (6, 1, 2), (6, 3, 1), (7, 2, 1), (7, 3, 1)] * long
+    for *shape, errors in [*((*shape, 1) for shape in shapes), (5, 1, 1, 2), (5, 2, 1, 2)]:
+        question = MinQueries(one_shot.cell(*shape), errors=errors)
+        seconds, optimum = _least_time(partial(one_shot.certify, question))
+        peer, (_, found) = _least_time(partial(one_shot.textbook_ilp, question))
+        if found not in (None, optimum):
+            raise RuntimeError(f"CP-SAT finds {found} for {question}")
+        case = f"(d, degree, sparsity) = {tuple(shape)}, wrong answers: {errors}"
+        yield Row(case, seconds, "textbook ILP", peer, 1, stopped=found is None, note=f"{optimum}")
+
+
+def _least_time(run: Callable[[], Any]) -> tuple[float, Any]:
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 0.5:
+        start, result = time.process_time(), run()
+        times.append(time.process_time() - start)
+    return min(times), result

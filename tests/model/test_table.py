@@ -56,7 +56,7 @@ def test_values_are_found_as_themselves_or_by_name():
         ((pd.DataFrame([[1], [None]], dtype="Int64"),), "missing"),
         ((pd.DataFrame([["a"], [None]], dtype=object),), "missing"),
         ((np.ma.array([[1], [2]], mask=[[0], [1]]),), "missing"),
-        ((pd.DataFrame([[1, 2]], columns=["q", "q"]),), "listed twice"),
+        ((pd.DataFrame([[1, 2], [3, 4]], columns=["q", "q"]), None, ["x", "y"]), "listed twice"),
         (([[{}]],), "hashable"),
         (([[1], [2]], ["a", "a"]), "'a' is listed twice"),
         (([[1], [2]], ["a"]), "do not suit"),

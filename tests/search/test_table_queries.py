@@ -50,7 +50,7 @@ def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats
 
 
 def test_supports_that_were_not_listed_are_added(monkeypatch):
-    monkeypatch.setattr("anova_verify.search.one_shot.exhaustive.FIRST_ROWS", 2)
+    monkeypatch.setattr("anova_verify.search.one_shot.exhaustive.FIRST_PAIRS", 2)
 
     def search(question, context):
         pairs = feasible(question, context)

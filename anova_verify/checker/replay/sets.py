@@ -1,7 +1,7 @@
 """A lower bound on one-shot queries, by searching each case for a smaller plan."""
 
-from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +32,10 @@ def set_search(session: Session, question: Queries, proof: Field) -> Bound:
     search = SetSearch(question, supports)
 
     def has_plan(case: Case) -> bool:
-        for found in search.slices(case, bound - 1):
+        state = search.start(case, bound - 1)
+        while not state.exhausted:
             session.tick(f"refuting {bound - 1} queries")
-            if not isinstance(found, int):
+            if search.advance(state)[1] is not None:
                 return True
         return False
 
@@ -55,6 +56,22 @@ def words(bits: Bits | NDArray[np.bool]) -> loops.Array:
     return packed.view("<i8")[..., 0].copy()
 
 
+class State(NamedTuple):
+    """The arrays that `set_loops` describes."""
+
+    control: loops.Array
+    unmet: loops.Array
+    free: loops.Array
+    untried: loops.Array
+    asked: loops.Array
+    weights: loops.Array
+    loads: loops.Array
+
+    @property
+    def exhausted(self) -> bool:
+        return bool(self.control[loops.LEVEL] < 0)
+
+
 class SetSearch:
     """The listed supports, packed once for the search of any case."""
 
@@ -67,31 +84,30 @@ class SetSearch:
         self._columns = words(np.pad(supports, ((0, 0), (0, 1))).T)
         self._steps = 0
 
-    def slices(self, case: Case, most: int) -> Iterator[int | list[int]]:
-        """The steps of each slice of work, and last any plan of the case within `most` queries."""
+    def start(self, case: Case, most: int) -> State:
+        """The search for a plan of this case with at most so many queries."""
         within("queries in a plan to search for", most, MAX_BOUND)
         (height, width), budget = self.supports.shape, most - int(case.least.sum())
-        if budget < 0:
-            return
-        levels, given = budget + 2, np.repeat(np.arange(width), case.least)
+        levels, given = max(budget, 0) + 2, np.repeat(np.arange(width), case.least)
         within("entries in a search", levels * (width + height * self.demand), MAX_CELLS // 4)
         needs = self.demand - self.supports[:, given].sum(axis=1, dtype=np.int64)
         unmet = np.zeros((levels, self.demand + 1, self._columns.shape[1]), np.int64)
         unmet[0] = words(needs > np.arange(self.demand + 1)[:, None])
         free, untried = np.zeros((2, levels, self._rows.shape[1]), np.int64)
         free[0] = words(case.least < case.most)
-        untried[0, width // loops.BITS] = 1 << width % loops.BITS
+        untried[0, width // loops.BITS] = (budget >= 0) << width % loops.BITS
         asked, loads = np.zeros(levels, np.int64), np.zeros((levels, width + 1), np.int64)
         weights = np.zeros((levels, height), np.int64)
         control = np.array([0, 0, budget, self.repeats], np.int64)
-        state = control, self._rows, self._columns, unmet, free, untried, asked, weights, loads
-        at_root = height * (8 * loops.ROOT_ROUNDS if budget > loops.SHORT else 1)
-        while control[loops.LEVEL] >= 0:
-            # A search that stays small never loads numba. Its slices start small for that.
-            control[loops.STEPS] = allowed = min(self._steps + INTERPRETED_STEPS // 8, SLICE)
-            found = loops.advance.sized(self._steps + allowed + at_root)(*state)
-            self._steps += (steps := allowed - int(control[loops.STEPS]))
-            yield steps
-            if found:
-                yield [*given.tolist(), *asked[1 : control[loops.LEVEL] + 1].tolist()]
-                return
+        return State(control, unmet, free, untried, asked, weights, loads)
+
+    def advance(self, state: State) -> tuple[int, list[int] | None]:
+        """The steps of one slice of work, and the further queries of a plan if it found one."""
+        control, weighing = state.control, state.control[loops.BUDGET] > loops.SHORT
+        at_root = len(self.supports) * (8 * loops.ROOT_ROUNDS if weighing else 1)
+        # A search that stays small never loads numba. Its slices start small for that.
+        control[loops.STEPS] = allowed = min(self._steps // 4 + INTERPRETED_STEPS // 8, SLICE)
+        advance = loops.advance.sized(self._steps + allowed + at_root)
+        found = advance(control, self._rows, self._columns, *state[1:])
+        self._steps += (steps := allowed - int(control[loops.STEPS]))
+        return steps, state.asked[1 : control[loops.LEVEL] + 1].tolist() if found else None

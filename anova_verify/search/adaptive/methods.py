@@ -24,7 +24,7 @@ from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.one_shot.formulas import counted, formula_bounds
 from anova_verify.search.one_shot.methods import constructed, good_sets
-from anova_verify.search.one_shot.tables import feasible, first_set
+from anova_verify.search.one_shot.tables import feasible, first_set, repeated_plan
 from anova_verify.search.portfolio import Method, take_turns
 
 if TYPE_CHECKING:
@@ -97,13 +97,18 @@ def _play(game: "Game", context: Context, *others: Method) -> None:
     raise GaveUp(reason or "the adversary's strategy is too large for a certificate")
 
 
-def table_search(question: TableQueries, context: Context) -> None:
-    """A one-shot plan stands in only where no tree can be had."""
-    pairs = feasible(question, context)
+def table_search(question: TableQueries, context: Context, plans: bool = True) -> None:
+    """Of two equal bounds the first is kept, so one-shot `plans` wait while a tree is quick."""
+    pairs, table = feasible(question, context), question.table
+    if plans and (
+        table.codes.size * table.arity * 100 ** min(question.errors, 5) > 4 * QUICK_VALUES
+    ):
+        repeated_plan(pairs)
     try:
         _play(_game(question, (), Listing(question)), context)
     except (LimitError, GaveUp):
-        first_set(pairs)
+        if plans:
+            first_set(pairs)
         raise
 
 
@@ -130,7 +135,7 @@ METHODS: dict[str, Search[MinQueries]] = {
 TABLE_METHODS: dict[str, Search[TableQueries]] = {
     "auto": table_search,
     "bounds": table_bounds,
-    "search": table_search,
+    "search": partial(table_search, plans=False),
 }
 
 

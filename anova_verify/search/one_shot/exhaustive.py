@@ -3,12 +3,15 @@
 The search goes on from turn to turn. The checker then runs the same cases once more.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from anova_verify.checker.core.rules.hitting_sets import Case, copies
-from anova_verify.checker.replay.sets import SetSearch
+from anova_verify.algebra.arrays import Indices
+from anova_verify.checker.core.fields import Proof
+from anova_verify.checker.core.rules.hitting_sets import Case, copies, dual_bound, every_plan
+from anova_verify.checker.replay.sets import MAX_BOUND, SetSearch, State
 from anova_verify.model.errors import within
 from anova_verify.runtime.run import tick
 from anova_verify.search.one_shot.differences import Differences
@@ -16,72 +19,86 @@ from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.one_shot.supports import CaseTree, Supports
 
 MAX_POINTS = 2**15
-FIRST_ROWS, MAX_ENTRIES = 2**14, 2**25
+# A pair of members is cheap to list and to check, and a family's difference is not.
+FIRST_PAIRS, DIFFERENCES_A_POINT, MAX_ENTRIES = 2**14, 6, 2**25
 # The rows among which a split seeks the one with fewest orbits.
 SPLIT_ROWS = 32
-# The work of a step of the loops and of starting a case, and the least that is worth a split.
-STEP_WORK, CASE_WORK, SPLIT_WORK = 1, 200_000, 10**7
+# The work of starting a case, the most for a long stride, and the least that is worth a split.
+CASE_WORK, STRIDE_WORK, SPLIT_WORK = 200_000, 10**6, 10**7
+SCALE = 2**16
 
 
 class Exhaustive:
-    """`bound` is the one being proved, and `stride` how far that was past the last."""
+    """`bound` is the one being proved, and `proved` the last. A `stride` that is hard is halved.
+
+    An easy proof waits to be submitted, since the next one may be easy too.
+    """
 
     def __init__(self, differences: Differences | Pairs) -> None:
         self.differences, self.context = differences, differences.context
-        self.bound, self.stride = 0, 1
+        self.bound, self.proved, self.stride = 0, 0, MAX_BOUND
+        self._waiting: Callable[[], Proof] | None = None
         self._supports: Supports | None = None
-        # The rest of the search of the last open case, and the work spent on it and on the tree.
-        self._slices: Iterator[int | list[int]] | None = None
+        # The search of the last open case, and the work spent on it and on the whole tree.
+        self._state: State | None = None
         self._case_work = self._tree_work = 0
 
     def run(self) -> None:
         differences, context = self.differences, self.context
         if self._supports is None:
             within("queries for an exhaustive search", differences.width, MAX_POINTS)
-            first = differences.lightest(min(FIRST_ROWS, MAX_ENTRIES // 2 // differences.width))
-            self._supports = Supports(differences, first)
+            few = DIFFERENCES_A_POINT * differences.width
+            count = FIRST_PAIRS if isinstance(differences, Pairs) else few
+            count = min(count, MAX_ENTRIES // 2 // differences.width)
+            self._supports = Supports(differences, differences.lightest(count))
             self._search = SetSearch(differences.question, self._supports.rows)
             self._supports.submit_forced()
         while True:
-            if self.bound <= context.lower:
-                self.bound, self._tree = (
-                    int(context.lower) + self.stride,
-                    CaseTree(differences.symmetries),
-                )
-                self._slices, self._tree_work = None, 0
+            goal = int(min(context.upper, context.target or MAX_BOUND))
+            if self._waiting and (self.proved >= goal or self._tree_work > SPLIT_WORK):
+                proof, self._waiting = self._waiting(), None
+                context.submit("lower", proof, self.proved)
+            known = max(self.proved, int(context.lower))
+            if self.bound <= known:
+                self.stride = max(1, min(self.stride, goal - known))
+                self.bound, self._tree = known + self.stride, CaseTree(differences.symmetries)
+                self._state, self._tree_work = None, 0
             if self.bound > context.upper:
-                self.bound, self._slices = int(context.upper), None
-            if self._tree.open:
-                tick(f"trying every plan of {self.bound - 1} queries")
-                self._advance(self._supports)
-            else:
-                self._submit(self._supports)
+                self.bound, self._state = int(context.upper), None
+            tick(f"trying every plan of {self.bound - 1} queries")
+            self._advance(self._supports)
 
     def _advance(self, supports: Supports) -> None:
         """One slice of the last open case, or its split."""
         branch, spend = self._tree.open[-1], self.context.work.spend
-        if self._slices is None:
+        if self._state is None:
             spend(CASE_WORK)
             if branch.declined and self._split(branch.case, supports):
                 return
-            self._slices, self._case_work = self._search.slices(branch.case, self.bound - 1), 0
-        outcome = next(self._slices, None)
-        if outcome is None:
+            self._state, self._case_work = self._search.start(branch.case, self.bound - 1), 0
+        state, before = self._state, self._case_work
+        steps, plan = self._search.advance(state)
+        self._case_work, self._tree_work = before + steps, self._tree_work + steps
+        # Symmetries cost time to find and to check, so only a long case is split.
+        worth = SPLIT_WORK + 2 * self.differences.symmetries.check_work
+        if plan is not None:
+            self._state = None
+            self._try(
+                branch.case.least
+                + np.bincount(np.array(plan, int), minlength=len(branch.case.least)),
+                supports,
+            )
+        elif state.exhausted:
+            self._state = None
             self._tree.close({})
-            self._slices = None
-        elif isinstance(outcome, list):
-            self._slices = None
-            self._try(outcome, supports)
-        else:
-            # Symmetries cost time to find and to check, so only a long case is split.
-            worth = SPLIT_WORK + 2 * self.differences.symmetries.check_work
-            before, self._case_work = self._case_work, self._case_work + STEP_WORK * outcome
-            self._tree_work += STEP_WORK * outcome
-            if before < worth <= self._case_work and self._split(branch.case, supports):
-                self._slices = None
-            elif self.stride > 1 and self._tree_work > SPLIT_WORK:
-                self.bound, self.stride = 0, 1
-            spend(STEP_WORK * outcome)
+            if not self._tree.open:
+                self.proved = self.bound
+                self._waiting = partial(self._proof, supports, self._tree, state.weights[1])
+        elif self.stride > 1 and self._tree_work > STRIDE_WORK:
+            self.bound, self.stride = 0, self.stride // 2
+        elif before < worth <= self._case_work and self._split(branch.case, supports):
+            self._state = None
+        spend(steps)
 
     def _split(self, case: Case, supports: Supports) -> bool:
         """Split on the largest orbit that meets the row with fewest. False if none is of use."""
@@ -96,13 +113,10 @@ class Exhaustive:
             self._tree.split(int(np.argmax(row * sizes)))
         return bool(row.any())
 
-    def _try(self, queries: list[int], supports: Supports) -> None:
-        """Queries that meet the listed supports are a plan, or else show which to add."""
+    def _try(self, times: Indices, supports: Supports) -> None:
+        """Queries that meet the listed supports are a plan, or else show that more are needed."""
         differences = self.differences
-        times = np.bincount(queries, minlength=differences.width).clip(
-            0, copies(differences.question)
-        )
-        points = np.repeat(differences.usable, times, axis=0)
+        points = np.repeat(differences.usable, times.clip(0, copies(differences.question)), axis=0)
         if not supports.add(differences.missed(points)):
             differences.submit(points)
             return
@@ -110,11 +124,16 @@ class Exhaustive:
         self._search = SetSearch(differences.question, supports.rows)
         self.context.work.spend(4 * supports.rows.size)
 
-    def _submit(self, supports: Supports) -> None:
-        """While proofs are easy, the next one aims twice as far."""
-        easy = self._tree_work < SPLIT_WORK // 8
-        self.stride = 2 * self.stride if easy else 1
-        proof = {"bound": self.bound, **supports.written()}
-        self.context.submit(
-            "lower", {"rule": "set-search", **proof, **self._tree.proof()}, self.bound
-        )
+    def _proof(self, supports: Supports, tree: CaseTree, weights: Indices) -> Proof:
+        """The weights of the root, if they are enough: they need no replay. Else the cases."""
+        question, rows = self.differences.question, np.flatnonzero(weights).tolist()
+        if len(tree.nodes) == 1 and rows:
+            loads = np.sort(weights[rows] @ supports.rows[rows])[::-1]
+            unit = loads[min((self.proved - 2) // copies(question), len(loads) - 1)]
+            scaled = (weights[rows] * SCALE // max(unit, 1)).tolist()
+            root, demand = every_plan(question, len(loads)), self.differences.demand
+            if dual_bound(supports.rows[rows], scaled, SCALE, demand, root) >= self.proved:
+                leaf = {"rows": list(range(len(rows))), "weights": scaled}
+                proof = {"bound": self.proved, "scale": SCALE, **supports.written(rows)}
+                return {"rule": "dual-weights", **proof, "tree": [leaf]}
+        return {"rule": "set-search", "bound": self.proved, **supports.written(), **tree.proof()}

@@ -14,7 +14,7 @@ from anova_verify.search.one_shot.columns import FEW_VARIABLES, Relaxation, rela
 from anova_verify.search.one_shot.differences import Differences
 from anova_verify.search.one_shot.formulas import counted, feasibility, formula_bounds
 from anova_verify.search.one_shot.greedy import Greedy, LocalSearch
-from anova_verify.search.one_shot.hitting import HittingSet, by_clauses
+from anova_verify.search.one_shot.hitting import MAX_POINTS, HittingSet, by_clauses
 from anova_verify.search.one_shot.matrices import query_matrices
 from anova_verify.search.one_shot.sets import submit_set
 from anova_verify.search.one_shot.tables import on_supports
@@ -58,10 +58,10 @@ def auto(question: MinQueries, context: Context) -> None:
     codes = CodeBounds(question, context)
     if is_code(question):
         take_turns(context.work, _for_codes(codes), first=SECOND / 16, growth=2)
-    else:
-        # A column search starts afresh in each turn. With wrong answers it is not the main hope.
-        first = SECOND / 64 if question.errors else SECOND
-        take_turns(context.work, _for_any_family(codes), first)
+    elif question.errors:
+        take_turns(context.work, _for_any_family(codes), first=SECOND / 500, growth=2)
+    else:  # A column search starts afresh in each turn, so the turns are long.
+        take_turns(context.work, _for_any_family(codes))
     raise GaveUp("the question is too large for the exact methods")
 
 
@@ -99,13 +99,13 @@ def _for_any_family(codes: CodeBounds) -> list[Method]:
     sat = [Method(partial(query_matrices, question, context), 36 if question.errors else 4)]
     if question.repeats:  # The formula's rows are distinct.
         sat = []
-    if question.errors:
-        hitting_set = cache(partial(HittingSet, local_search.greedy))
-        late = [Method(lambda: hitting_set().run(), 8), *sat]
-        for method in [*methods[1:], *late]:
-            method.share, method.ready = method.share / 4, lambda: context.work.spent > SECOND
-        return [*on_supports(local_search), *methods, *late]
     hitting_set = cache(partial(HittingSet, local_search.greedy))
+    if question.errors and local_search.differences.width <= MAX_POINTS:
+        # The compiled searches settle most of these before a solver is loaded.
+        methods += [Method(lambda: hitting_set().run(), 8), *sat]
+        for method in methods[1:]:
+            method.share, method.ready = method.share / 4, lambda: context.work.spent > SECOND
+        return [*on_supports(local_search), *methods]
     # Few points and high degrees leave a difference little to spare: a strong LP.
     family = question.family
     suits_columns = family.monomials is None and family.d <= FEW_VARIABLES

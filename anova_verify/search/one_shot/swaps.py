@@ -14,7 +14,7 @@ from anova_verify.search.one_shot.supports import Supports
 Array = NDArray[np.int64]
 
 FIRST_ROWS, MAX_ENTRIES = 2**11, 2**24
-SLICE = 2**21
+SLICE = 2**18
 # For each query: how often it is asked, the weight of the unmet rows that it meets, that of the
 # rows that it meets and that have nothing to spare, and the step at which it last changed.
 TIMES, GAIN, LOSS, CHANGED = range(4)

@@ -17,7 +17,7 @@ from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
 
 # The work after which it is worth loading numba, and OR-Tools.
-WARM, LONG = SECOND / 200, 4 * SECOND
+WARM, LONG = SECOND / 1000, 4 * SECOND
 
 
 def feasible(question: TableQueries, context: Context) -> Pairs:
@@ -39,6 +39,13 @@ def first_set(pairs: Pairs) -> LocalSearch:
     return LocalSearch(greedy, points)
 
 
+def repeated_plan(pairs: Pairs) -> None:
+    """A plan for right answers, with each query 2E + 1 times. It is poor, but found at once."""
+    plain = Pairs(TableQueries(pairs.question.table), pairs.context)
+    with suppress(LimitError):
+        pairs.submit(Greedy(plain).complete().repeat(pairs.demand, axis=0))
+
+
 def on_supports(start: LocalSearch) -> list[Method]:
     """The compiled searches for a bound and for a plan. They serve small families too."""
     work = start.differences.context.work
@@ -50,6 +57,8 @@ def on_supports(start: LocalSearch) -> list[Method]:
 
 def auto(question: TableQueries, context: Context) -> None:
     pairs = feasible(question, context)
+    if question.repeats:
+        repeated_plan(pairs)
     local_search = first_set(pairs)
     hitting_set = cache(partial(HittingSet, local_search.greedy))
     methods = [
@@ -57,7 +66,7 @@ def auto(question: TableQueries, context: Context) -> None:
         Method(local_search.run, 3, exact=False),
         Method(lambda: hitting_set().run(), 3, ready=lambda: context.work.spent > LONG),
     ]
-    reason = take_turns(context.work, methods, first=SECOND / 100, growth=1.5)
+    reason = take_turns(context.work, methods, first=SECOND / 500, growth=1.5)
     raise GaveUp(reason or "the table is too large for the exact methods")
 
 

@@ -5,6 +5,7 @@ support 2E + 1 times. A proof lists the supports that it needs.
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -154,10 +155,13 @@ def listed_supports(session: Session, question: Queries, proof: Field) -> Bits:
     points = to_array(usable_points(question), family.d)
     within("values of differences", len(items) * len(points), MAX_CELLS // 8)
     supports = np.zeros((len(items), len(points)), np.uint8)
+    values = lru_cache(2**8)(lambda term: evaluation_matrix(points, [term])[:, 0])
+    most = difference_terms(family)
     for row, item in zip(supports, items, strict=True):
         terms = item.monomials(family.d)
-        short = 0 < len(terms) <= difference_terms(family)
+        short = 0 < len(terms) <= most
         item.require(short and all(map(family.allows, terms)), "expected a difference of members")
         session.tick("evaluating differences")
-        row[:] = np.bitwise_xor.reduce(evaluation_matrix(points, terms), axis=1)
+        for term in terms:
+            row ^= values(term)
     return supports
