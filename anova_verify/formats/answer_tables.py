@@ -199,9 +199,11 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     source.notes.append("the first column has names" if labels else "no column of names")
 
     if header and not settled and not source.transpose and (stray := _name_columns(grid, labels)):
-        if len(stray) > 1 or (labels and not counts(side[1:])):
-            cause = f"the column {brief(top[stray[-1]])} looks like more names, and not a query"
-            raise source.error(f"{cause}: delete it, or give --{'no-' * (not labels)}labels")
+        plainly = top[stray[0]].lower() in _CORNERS or (labels and stray[0] == 1)
+        if len(stray) > 1 or not plainly or (labels and not counts(side[1:])):
+            cause = f"the column {brief(top[stray[-1]])} looks like more names"
+            flag = "--labels" if labels else "--no-labels"
+            raise source.error(f"{cause}: delete it or, if it is a query, give {flag}")
         source.notes[-1] = f"the column {brief(top[stray[0]])} has names"
         order = [stray[0], *(j for j in range(labels, len(top)) if j != stray[0])]
         rows = [Row(line, [cells[j] for j in order]) for line, cells in rows]
@@ -223,7 +225,8 @@ def _name_columns(grid: list[list[str]], labels: bool) -> list[int]:
     """The columns of distinct cells that are headed as names, or hold words of their own."""
     counted, found = Counter(cell for cells in grid[1:] for cell in cells[labels:]), []
     for place, (name, *cells) in enumerate(zip(*grid, strict=True)):
-        own = len(cells) > 2 and all(counted[cell] == 1 and not _NUMBER(cell) for cell in cells)
+        words = not any(_NUMBER(cell) or _MISSING(cell) for cell in cells)
+        own = len(cells) > 2 and words and all(counted[cell] == 1 for cell in cells)
         if place >= labels and (own or (name.lower() in _CORNERS and len({*cells}) == len(cells))):
             found.append(place)
     return found

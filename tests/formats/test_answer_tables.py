@@ -89,6 +89,7 @@ def test_two_readings_are_refused_until_a_flag_settles_them(read, text, flag, sh
     ("text", "message"),
     [
         ("", "no table"),
+        ("legs,fur\n4,yes\n4,some\n2,no\n2,none\n", "'fur' looks like more names.*--no-labels"),
         ("cat,yes,4\ndog,?,4\nemu,yes,2\n", "line 2: column 2 has no answer"),
         (",a,name\nx,0,one\ny,1,two\n", "'name' looks like more names"),
         (",a,b\nx,0,1\ny,1\n", "line 3: the row has 2 cells"),
