@@ -60,6 +60,11 @@ class NullWeight(Optimum):
     def matrix(self) -> Sparse:
         return Sparse.from_rows(self.rows, self.length)
 
+    @cached_property
+    def overlap(self) -> tuple[int, int] | None:
+        """A row and a row of `outside` that share an odd number of columns, if there are such."""
+        return odd_overlap(self.matrix, Sparse.from_rows(self.outside or (), self.length))
+
     @property
     def otherwise(self) -> str:  # type: ignore[override]
         plain = all(getattr(self, name) is None for name in VARIANTS)
@@ -102,6 +107,8 @@ class CssDistance(Optimum):
                 f"the checks do not commute: row {pair[0]} of HX and row {pair[1]} of HZ share an "
                 "odd number of qubits"
             )
+        for side in self.sides.values():
+            side._keep(overlap=None)
 
     @cached_property
     def sides(self) -> dict[str, NullWeight]:
@@ -122,12 +129,14 @@ def odd_overlap(first: Sparse, second: Sparse) -> tuple[int, int] | None:
     """A row of each that share an odd number of columns, if there are such."""
     steps = (len(first.items) + len(first) + second.width) * (len(second) // 64)
     within("steps to compare the checks", steps, MAX_STEPS)
+    bits = np.uint64(1) << (second.owners % 64).astype(np.uint64)
+    running = np.zeros(len(first.items) + 1, np.uint64)
     for start in range(0, len(second), 64):
         # Each column of 64 rows is one word. Add up the words at the ones of each first row.
-        block = second.take(np.arange(start, min(start + 64, len(second))))
+        block = slice(second.edges[start], second.edges[min(start + 64, len(second))])
         columns = np.zeros(second.width, np.uint64)
-        np.add.at(columns, block.items, np.uint64(1) << block.owners.astype(np.uint64))
-        running = np.bitwise_xor.accumulate(np.append(np.uint64(0), columns[first.items]))
+        np.add.at(columns, second.items[block], bits[block])
+        np.bitwise_xor.accumulate(columns[first.items], out=running[1:])
         odd = running[first.edges[1:]] ^ running[first.edges[:-1]]
         for row in np.flatnonzero(odd):
             return int(row), start + int(odd[row]).bit_length() - 1

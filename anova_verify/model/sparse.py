@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
+from operator import lt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,14 +36,17 @@ class Sparse:
         """The sum of a one at each (row, column): a place that is given twice cancels."""
         places = np.asarray(rows, np.int64) * width + np.asarray(columns, np.int64)
         places, counts = np.unique(places, return_counts=True)
-        odd = places[counts % 2 == 1]
-        return Sparse(width, odd.searchsorted(np.arange(height + 1) * width), odd % max(width, 1))
+        return Sparse._from_places(height, width, places[counts % 2 == 1])
 
     @staticmethod
     def from_bits(bits: Bits) -> "Sparse":
-        rows, columns = bits.nonzero()
-        edges = rows.searchsorted(np.arange(len(bits) + 1))
-        return Sparse(bits.shape[1], edges, np.ascontiguousarray(columns))
+        return Sparse._from_places(len(bits), bits.shape[1], np.flatnonzero(bits != 0))
+
+    @staticmethod
+    def _from_places(height: int, width: int, places: Places) -> "Sparse":
+        """From the ascending places of the ones, counted row after row."""
+        edges = places.searchsorted(np.arange(height + 1) * width)
+        return Sparse(width, edges, places % max(width, 1))
 
     @staticmethod
     def from_rows(rows: Sequence[str | Sequence[int]], width: int) -> "Sparse":
@@ -63,16 +68,17 @@ class Sparse:
     @property
     def weights(self) -> Places:
         """The number of ones in each row."""
-        return np.diff(self.edges)
+        return self.edges[1:] - self.edges[:-1]
 
-    @property
+    @cached_property
     def owners(self) -> Places:
         """The row of each item."""
         return np.repeat(np.arange(len(self)), self.weights)
 
     @cached_property
     def transposed(self) -> "Sparse":
-        return Sparse.from_ones(self.width, len(self), self.items, self.owners)
+        places = np.sort(self.items * np.int64(len(self)) + self.owners)
+        return Sparse._from_places(self.width, len(self), places)
 
     def lists(self) -> list[tuple[int, ...]]:
         items = self.items.tolist()
@@ -134,9 +140,11 @@ def suits_lists(entries: int, ones: int) -> bool:
 
 def checked_rows(name: str, rows: object, width: int) -> Rows:
     """Each row must be `width` bits, or a list of columns in ascending order."""
+    if isinstance(rows, _Checked) and rows.width == width:
+        return rows
     checked: list[Row] = []
     for number, row in enumerate(sequence(name, rows)):
-        if isinstance(row, str) and len(row) == width and not row.strip("01"):
+        if isinstance(row, str) and len(row) == width and _all_bits(row):
             checked.append(row)
         elif isinstance(row, list | tuple) and _ascending(row, width):
             checked.append(tuple(row))
@@ -146,12 +154,23 @@ def checked_rows(name: str, rows: object, width: int) -> Rows:
                 f"in ascending order, not {brief(row)}"
             )
     within("matrix entries", sum(map(len, checked)), MAX_CELLS)
-    return tuple(checked)
+    result = _Checked(checked)
+    result.width = width
+    return result
 
 
-def _ascending(row: Sequence[object], width: int) -> bool:
-    columns = [column for column in row if type(column) is int]
-    return len(columns) == len(row) and all(a < b for a, b in pairwise([-1, *columns, width]))
+class _Checked(tuple[Row, ...]):
+    """Rows that `checked_rows` has passed, so that a derived question need not check them again."""
+
+    width: int
+
+
+def _all_bits(row: str) -> bool:
+    return row.isascii() and not row.encode().translate(None, b"01")
+
+
+def _ascending(row: Sequence[Any], width: int) -> bool:
+    return set(map(type, row)) <= {int} and all(map(lt, (-1, *row), (*row, width)))
 
 
 def _columns(row: str | Sequence[int]) -> Sequence[int]:

@@ -1,6 +1,6 @@
 """Plain linear algebra over GF(2): elimination on rows held as integers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,20 @@ MAX_ELIMINATED = 2**31
 
 def masks(matrix: Bits) -> list[int]:
     """Each row as an integer whose bit i is column i."""
-    return [int.from_bytes(row, "little") for row in np.packbits(matrix, 1, "little")]
+    packed = np.packbits(matrix, 1, "little")
+    data, size = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[i * size : (i + 1) * size], "little") for i in range(len(matrix))]
 
 
-def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
-    """The reduced basis of the rows' span, by the index of each row's highest bit."""
+def packed_rows(rows: Collection[int], length: int) -> NDArray[np.uint8]:
+    """Bit i of each row is bit i % 8 of its byte i // 8."""
+    size = -(-length // 8)
+    data = b"".join([row.to_bytes(size, "little") for row in rows])
+    return np.frombuffer(data, np.uint8).reshape(len(rows), size)
+
+
+def triangular(rows: Iterable[int], tick: Tick) -> dict[int, int]:
+    """A basis of the rows' span, by the index of each row's highest bit: its *pivot*."""
     basis: dict[int, int] = {}
     for number, row in enumerate(rows):
         while (pivot := row.bit_length() - 1) in basis:
@@ -30,7 +39,12 @@ def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
             basis[pivot] = row
         if number % 32 == 31:
             tick("eliminating")
-    lower_pivots = 0
+    return basis
+
+
+def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
+    """The same, reduced: no row has another's pivot."""
+    basis, lower_pivots = triangular(rows, tick), 0
     for number, pivot in enumerate(sorted(basis)):
         while others := basis[pivot] & lower_pivots:
             basis[pivot] ^= basis[others.bit_length() - 1]
@@ -58,6 +72,8 @@ def row_mask(row: str | Sequence[int]) -> int:
     """A bit string, or distinct columns, as an integer whose bit i is column i."""
     if isinstance(row, str):
         return to_mask(row)
+    if len(row) <= 32:  # For a long row, so many long sums would be slow.
+        return sum([1 << int(column) for column in row])
     packed = bytearray(max(row, default=0) // 8 + 1)
     for column in row:
         packed[column // 8] |= 1 << column % 8

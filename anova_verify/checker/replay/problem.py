@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.linear import Indices, Span, Tick
-from anova_verify.checker.core.words import moves_into, observables_of
+from anova_verify.checker.core.words import moves_into, observables_of, row_span
 from anova_verify.checker.replay.sums import Words, limbs_of
 from anova_verify.checker.replay.systematic import Code, systematic
 from anova_verify.model.bits import Bits, to_array
@@ -64,13 +64,20 @@ class Problem:
     @cached_property
     def divisor(self) -> int:
         """A number that divides the weight of every vector in the code."""
-        if self.small or self.generator:
+        if self.generator:
             return self.code.divisor(self.tick)
-        # If each column is in an odd number of checks, their sum is the parity of the weight.
-        return 2 if (self.matrix.transposed.weights % 2).all() else 1
+        if not self.small:
+            # If each column is in an odd number of checks, their sum is the parity of the weight.
+            return 2 if (self.matrix.transposed.weights % 2).all() else 1
+        # All weights are even just if the row of ones is a sum of checks. If 4 divides them all,
+        # the code lies in the span of its checks, which then has at least half the dimensions.
+        span = row_span(self.question, self.tick)
+        if not span.holds((1 << self.length) - 1):
+            return 1
+        return 2 if 2 * len(span.basis) < self.length else self.code.divisor(self.tick)
 
     def has_word(self) -> bool:
-        span = Span(self.question.rows, self.length, self.tick)
+        span = row_span(self.question, self.tick)
         if self.observables is None:
             return len(span.basis) != (0 if self.generator else self.length)
         if self.generator:
@@ -84,7 +91,7 @@ class Problem:
     @cached_property
     def _kept(self) -> list[tuple[Sparse, Span]]:
         """Rows, each with the span in which an automorphism must leave them."""
-        kept = [(self.matrix, Span(self.question.rows, self.length, self.tick))]
+        kept = [(self.matrix, row_span(self.question, self.tick))]
         if self.observables is not None:
             both = self.checks.above(self.observables)
             kept.append((self.observables, Span(both.rows(), self.length, self.tick)))

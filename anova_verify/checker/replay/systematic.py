@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.core.linear import Indices, Tick, echelon, masks
+from anova_verify.checker.core.linear import Indices, Tick, echelon, masks, packed_rows
+from anova_verify.checker.replay.sums import limbs_of
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import within
 from anova_verify.model.sparse import Sparse
+
+BLOCK = 2**16  # The limbs to work on at once.
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,14 @@ class Code:
     def observing(self, observables: Sparse, tick: Tick) -> "Code":
         """The same code, whose words are the vectors that flip one of these observables."""
         within("observables times columns", len(observables) * observables.width, MAX_CELLS)
-        rows, columns = observables.bits(), np.packbits(self.parity.T, axis=1)
-        flips = rows[:, self.information]
-        for flip, on_rest in zip(flips, rows[:, self.rest], strict=True):
+        rows, parity = observables.bits(), limbs_of(self.parity).view(np.uint64)
+        flips = rows.take(self.information, axis=1)
+        on_rest = limbs_of(rows.take(self.rest, axis=1)).view(np.uint64)
+        step = 1 + BLOCK // (1 + parity.size)
+        for start in range(0, len(rows), step):
             tick("finding the observables")
-            flip ^= np.unpackbits(np.bitwise_xor.reduce(columns[on_rest == 1]), count=len(flip))
+            shared = on_rest[:, start : start + step, None] & parity[:, None, :]
+            flips[start : start + step] ^= np.bitwise_count(np.bitwise_xor.reduce(shared)) & 1
         return replace(self, flips=flips.T)
 
     def checks(self) -> Sparse:
@@ -69,11 +75,9 @@ def systematic(matrix: Bits, generator: bool, first: ArrayLike, tick: Tick) -> C
     preference[columns] = np.arange(len(columns), 0, -1)
     order = np.argsort(preference, kind="stable")
     basis = echelon(masks(matrix.take(order, axis=1)), tick)
-    size = -(-length // 8)
-    packed = np.frombuffer(b"".join(row.to_bytes(size, "little") for row in basis.values()), "u1")
-    rows = np.unpackbits(packed.reshape(len(basis), size), 1, length, "little")
+    rows = np.unpackbits(packed_rows(basis.values(), length), 1, length, "little")
     pivots = np.array(list(basis), np.intp)
-    free = np.delete(np.arange(length), pivots)
+    free = np.flatnonzero(np.bincount(pivots, minlength=length) == 0)
     if generator:
         return Code(order[pivots], order[free], rows.take(free, axis=1))
     return Code(order[free], order[pivots], rows.T[free])

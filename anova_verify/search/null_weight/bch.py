@@ -36,7 +36,7 @@ def may_be_cyclic(space: Space, word: list[int]) -> bool:
     if space.generator:
         return True
     for moving in _layouts(space.length):
-        inside = np.isin(word, moving)
+        inside = (moving[0] <= np.array(word)) & (word <= moving[-1])
         step = 1 if moving[-1] not in word else -1 if moving[0] not in word else 0
         if not len(space.matrix.failed((word + step * inside).tolist())):
             return True

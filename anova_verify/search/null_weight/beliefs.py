@@ -22,21 +22,26 @@ MOST_ROUNDS = 12
 CERTAIN = np.float32(1000)
 
 
+def cost_of(checks: Sparse) -> int:
+    """The work of one attempt."""
+    slots = min(len(checks), MOST_CHECKS)
+    reached = checks.width * slots // len(checks)
+    return (
+        30_000
+        + MOST_ROUNDS * len(checks.items)
+        + 50 * checks.width
+        + 8 * reached * word_count(slots)
+        + slots**2 * (16 + word_count(slots)) // 48
+    )
+
+
 class Beliefs:
     """A vector counts if the `flips` of its columns add to nonzero."""
 
     def __init__(self, checks: Sparse, observables: Sparse | None, flips: Words) -> None:
         self._checks, self._columns, self._flips = checks, checks.transposed, flips
         self._observables, self._flipping = observables, np.flatnonzero(flips)
-        self._slots = slots = min(len(checks), MOST_CHECKS)
-        reached = checks.width * slots // len(checks)
-        self.cost = (
-            30_000
-            + MOST_ROUNDS * len(checks.items)
-            + 50 * checks.width
-            + 8 * reached * word_count(slots)
-            + slots**2 * (16 + word_count(slots)) // 48
-        )
+        self._slots, self.cost = min(len(checks), MOST_CHECKS), cost_of(checks)
 
     def lighter(self, below: int, attempts: int, seed: int) -> list[int]:
         """The support of the lightest vector met, if it is lighter than `below`."""

@@ -10,13 +10,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from anova_verify.algebra.arrays import Words
+from anova_verify.checker.replay.compiled import INTERPRETED_STEPS
 from anova_verify.model.bits import Bits, to_strings
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import GaveUp
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.jobs import map_jobs
 from anova_verify.runtime.run import tick
-from anova_verify.search.null_weight.beliefs import Beliefs
+from anova_verify.search.null_weight.beliefs import Beliefs, cost_of
 from anova_verify.search.null_weight.peeling import some_vector
 from anova_verify.search.null_weight.space import Space
 from anova_verify.search.null_weight.walk import Walker, random_words
@@ -54,6 +55,11 @@ def first_vector(space: Space) -> list[int] | None:
     if not found and space.small:
         found = next(iter(Walker.of(space.code).short_sums(space.length + 1, 1)), [])
     return found or None
+
+
+def loads_numba(space: Space) -> bool:
+    """Whether `first_vector` is large enough a job for that, so that a proof need not avoid it."""
+    return _suits_beliefs(space) and FIRST_ATTEMPTS * cost_of(space.matrix) > INTERPRETED_STEPS
 
 
 def light_vectors(matrix: Bits, below: int) -> list[tuple[int, ...]]:

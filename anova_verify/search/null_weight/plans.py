@@ -15,10 +15,12 @@ from anova_verify.checker.replay.sums import Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
-from anova_verify.search.null_weight.space import NO_EFFORT, SHIFTS, Space
+from anova_verify.search.null_weight.hunt import loads_numba
+from anova_verify.search.null_weight.space import NO_EFFORT, Space
 
 # Costs are in about nanoseconds. This one is too small to matter.
 CHEAP = 4_000_000
+PLANNING = 600_000  # To choose information sets, besides the eliminations.
 SPARSE_ROW = 32
 REWORKED = 3
 SAMPLE = 512
@@ -59,8 +61,9 @@ class Planner:
         A trial of the clusters may meet a word, and raise `LighterVector`.
         """
         space = self._space
-        if space.small:  # Clusters load numba, which a cheap proof can do without.
-            cheap = min(space.turn_for(SHIFTS), ceiling)
+        if space.small and not loads_numba(space):
+            # Clusters load numba, which a cheap proof can do without.
+            cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)
             if plan := self._cheapest(weight, cheap, [], thorough=False):
                 return plan
         while True:
@@ -106,6 +109,8 @@ class Planner:
             del methods["clusters"]
         best = None
         for name, method in methods.items():
+            if best and name == "information-sets" and ceiling < PLANNING + space.elimination_cost:
+                break
             if (offer := method(heaviest, orbits, ceiling)) and offer[0] < ceiling:
                 proof = {"rule": name, "weight": bound, **offer[1]}
                 if automorphisms and name != "column-sums":

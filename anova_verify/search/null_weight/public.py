@@ -14,7 +14,7 @@ from anova_verify.checker.core.words import flaw
 from anova_verify.checker.replay.problem import Problem
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import sequence, to_strings
-from anova_verify.model.codes import CssDistance, NullWeight, odd_overlap
+from anova_verify.model.codes import CssDistance, NullWeight
 from anova_verify.model.errors import InputError, OutOfTime, brief, integer, within
 from anova_verify.model.questions import MAX_LENGTH
 from anova_verify.model.sparse import Rows, Sparse, suits_lists
@@ -67,13 +67,11 @@ def null_weight(
         _bit_string(coset, length, "the coset"),
         count,
     )
-    if question.outside and not generator:
-        pair = odd_overlap(question.matrix, Sparse.from_rows(question.outside, length))
-        if pair is not None:
-            raise InputError(
-                f"the checks do not commute: row {pair[0]} of the matrix and row {pair[1]} of "
-                "outside share an odd number of columns"
-            )
+    if question.outside and not generator and (pair := question.overlap):
+        raise InputError(
+            f"the checks do not commute: row {pair[0]} of the matrix and row {pair[1]} of "
+            "outside share an odd number of columns"
+        )
     if method == "clusters" and generator:
         raise InputError("the method clusters needs a matrix of checks, not of generators")
     if method == "sat" and count:

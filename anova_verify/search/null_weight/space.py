@@ -22,7 +22,7 @@ MOST_GUESSES = 64
 # How hard to look for symmetry: among shifts, in the Tanner graph, and in that of completed rows.
 NO_EFFORT, SHIFTS, GRAPH, COMPLETED = range(4)
 # The turn that repays each effort: a fixed time, as for loading igraph, and so many eliminations.
-TURNS = {SHIFTS: (4_000_000, 4), GRAPH: (50_000_000, 4), COMPLETED: (50_000_000, 500)}
+TURNS = {SHIFTS: (2_000_000, 1), GRAPH: (50_000_000, 4), COMPLETED: (50_000_000, 500)}
 
 
 class Space(Problem):

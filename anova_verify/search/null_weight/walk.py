@@ -1,6 +1,7 @@
 """Stern's random search for light vectors, on a walk from one information set to the next."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,20 @@ from anova_verify.checker.replay.systematic import Code
 # Sparse rows can all agree on the window. A round compares each sum with at most this many.
 CHAIN = 8
 MOST_PAIRS = 2**17
+FEW = 2**12
 
 
 def random_words(count: int, seed: int = 0) -> Words:
+    return _few_words(seed)[:count].copy() if count <= FEW else _drawn(count, seed)
+
+
+@cache
+def _few_words(seed: int) -> Words:
+    """Seeding a generator takes longer than a small code's sums do."""
+    return _drawn(FEW, seed)
+
+
+def _drawn(count: int, seed: int) -> Words:
     return np.random.default_rng(seed).integers(2**64, size=count, dtype=np.uint64)
 
 
@@ -34,9 +46,8 @@ class Walker:
         k = len(code.information)
         flips = random_words(k)
         if code.flips is not None:
-            flips = np.zeros(k, np.uint64)
-            for flipping, word in zip(code.flips.T, random_words(code.flips.shape[1]), strict=True):
-                flips ^= flipping * word
+            words = np.broadcast_to(random_words(code.flips.shape[1]), code.flips.shape)
+            flips = np.bitwise_xor.reduce(words, axis=1, where=code.flips != 0, initial=0)
         parity = pack(code.parity)
         rows = np.zeros((parity.shape[1] + 1, k + 1), np.uint64)
         rows[:-1, :k], rows[-1, :k] = parity.T, flips

@@ -5,11 +5,11 @@ from math import inf
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Indices, Span, Tick
+from anova_verify.checker.core.linear import Indices, Tick
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.rules.null_weight import null_vector
 from anova_verify.checker.core.session import Bound, Counted, Session
-from anova_verify.checker.core.words import SUBSPACE, moves_into, read_permutation
+from anova_verify.checker.core.words import SUBSPACE, moves_into, read_permutation, row_span
 from anova_verify.model.codes import CssDistance, NullWeight
 from anova_verify.model.sparse import Rows, Sparse, checked_rows
 
@@ -93,7 +93,7 @@ def is_duality(question: CssDistance, permutation: Indices, tick: Tick) -> bool:
     """Whether it maps each row space into the other. Their dimensions are then equal."""
     hx, hz = question.sides["Z"], question.sides["X"]
     return all(
-        moves_into(source.matrix, permutation, Span(target.rows, question.length, tick), tick)
+        moves_into(source.matrix, permutation, row_span(target, tick), tick)
         for source, target in ((hx, hz), (hz, hx))
     )
 
