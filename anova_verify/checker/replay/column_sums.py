@@ -4,8 +4,9 @@ Sums are compared by a linear hash, so that equal syndromes have equal hashes. T
 hash number its *slice*, and only one slice is in memory at a time.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import comb
 from random import Random
 
@@ -47,7 +48,7 @@ def hash_columns(session: Session, checks: Sparse) -> Words:
     """Give each check a random word, and each column the sum of the words of its checks."""
     hashes = np.zeros(checks.width, np.int64)
     words = np.frombuffer(Random(0).randbytes(8 * len(checks)), "<i8")
-    for word, (start, stop) in zip(words, pairwise(checks.edges), strict=True):
+    for word, (start, stop) in zip(words, pairwise(checks.edges.tolist()), strict=True):
         session.tick("hashing the columns")
         hashes[checks.items[start:stop]] ^= word
     return hashes
@@ -114,11 +115,15 @@ def _matches(entries: Words, repeated: Words, stop: int) -> Iterator[tuple[int, 
         repeated = hashes[1:][differ]
     for value in np.unique(repeated):
         run = order[hashes.searchsorted(value) : hashes.searchsorted(value, "right")]
-        for i, j in combinations(run.tolist(), 2):
-            if i >= stop:
-                break
-            if not len(flips) or (entries[1:, i] != entries[1:, j]).any():
-                yield i, j
+        # Entries with the same observables form a group. Without observables each is alone.
+        groups: dict[tuple[int, ...], list[int]] = {}
+        for i, limbs in zip(run.tolist(), entries[1:, run].T.tolist(), strict=True):
+            groups.setdefault(tuple(limbs or [i]), []).append(i)
+        for own in groups.values():
+            for i in own[: bisect_left(own, stop)]:
+                for other in groups.values():
+                    if other is not own:
+                        yield from ((i, j) for j in other[bisect_left(other, i) :])
 
 
 @Kernel

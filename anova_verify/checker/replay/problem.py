@@ -37,6 +37,10 @@ class Problem:
         return to_array(self._texts, self.length) if written_out else self.matrix.bits()
 
     @cached_property
+    def span(self) -> Span:
+        return row_span(self.question, self.tick)
+
+    @cached_property
     def observables(self) -> Sparse | None:
         """None if every nonzero vector of the code is a word."""
         return observables_of(self.question, self.tick)
@@ -71,13 +75,12 @@ class Problem:
             return 2 if (self.matrix.transposed.weights % 2).all() else 1
         # All weights are even just if the row of ones is a sum of checks. If 4 divides them all,
         # the code lies in the span of its checks, which then has at least half the dimensions.
-        span = row_span(self.question, self.tick)
-        if not span.holds((1 << self.length) - 1):
+        if not self.span.holds((1 << self.length) - 1):
             return 1
-        return 2 if 2 * len(span.basis) < self.length else self.code.divisor(self.tick)
+        return 2 if 2 * len(self.span.basis) < self.length else self.code.divisor(self.tick)
 
     def has_word(self) -> bool:
-        span = row_span(self.question, self.tick)
+        span = self.span
         if self.observables is None:
             return len(span.basis) != (0 if self.generator else self.length)
         if self.generator:
@@ -91,7 +94,7 @@ class Problem:
     @cached_property
     def _kept(self) -> list[tuple[Sparse, Span]]:
         """Rows, each with the span in which an automorphism must leave them."""
-        kept = [(self.matrix, row_span(self.question, self.tick))]
+        kept = [(self.matrix, self.span)]
         if self.observables is not None:
             both = self.checks.above(self.observables)
             kept.append((self.observables, Span(both.rows(), self.length, self.tick)))

@@ -42,7 +42,7 @@ def first_vector(space: Space) -> list[int] | None:
         flips = _column_flips(space)
         if space.length > MANY_COLUMNS:
             found = _through_an_end(space.matrix, flips)
-        if not found and _suits_beliefs(space):
+        if not found and suits_beliefs(space):
             beliefs = Beliefs(space.matrix, space.observables, flips)
             attempts = min(FIRST_ATTEMPTS, 1 + int(STROLL // beliefs.cost))
             found = beliefs.lighter(space.length + 1, attempts, 0)
@@ -59,7 +59,7 @@ def first_vector(space: Space) -> list[int] | None:
 
 def loads_numba(space: Space) -> bool:
     """Whether `first_vector` is large enough a job for that, so that a proof need not avoid it."""
-    return _suits_beliefs(space) and FIRST_ATTEMPTS * cost_of(space.matrix) > INTERPRETED_STEPS
+    return suits_beliefs(space) and FIRST_ATTEMPTS * cost_of(space.matrix) > INTERPRETED_STEPS
 
 
 def light_vectors(matrix: Bits, below: int) -> list[tuple[int, ...]]:
@@ -78,7 +78,7 @@ class Hunter:
         self._walkers: list[Walker] = []
         # The work that each hunt has had, divided by its share. It is infinite if the hunt is off.
         self._walked = space.elimination_cost if space.small else math.inf
-        self._believed = 0 if _suits_beliefs(space) else math.inf
+        self._believed = 0 if suits_beliefs(space) else math.inf
 
     def lighter(self, below: int, work: Work) -> list[int]:
         """The support of a word lighter than `below`, unless the turn ends first."""
@@ -129,7 +129,7 @@ def _stroll(below: int, rounds: int, start: tuple[Walker, int]) -> tuple[Walker,
     return walker.walked(below, rounds, seed)
 
 
-def _suits_beliefs(space: Space) -> bool:
+def suits_beliefs(space: Space) -> bool:
     ones, (height, length) = len(space.matrix.items), space.matrix.shape
     sparse = length >= LONG and ones <= length * min(DENSITY * height, DEGREE)
     return ones > 0 and not space.generator and (sparse or not space.small)

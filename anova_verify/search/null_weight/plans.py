@@ -21,7 +21,7 @@ from anova_verify.search.null_weight.space import NO_EFFORT, Space
 # Costs are in about nanoseconds. This one is too small to matter.
 CHEAP = 4_000_000
 PLANNING = 600_000  # To choose information sets, besides the eliminations.
-SPARSE_ROW = 32
+SPARSE_ROW, LIGHT_ROW, CLUSTERED_LENGTH = 32, 9, 64
 REWORKED = 3
 SAMPLE = 512
 # The checker's costs: a step of information sets, a sum of columns, and a try in a cluster,
@@ -107,6 +107,8 @@ class Planner:
             methods = {self._method: methods[self._method]}
         elif not thorough or space.generator or not self._sparse:
             del methods["clusters"]
+            if not thorough and self._suits_clusters:
+                del methods["information-sets"]
         best = None
         for name, method in methods.items():
             if best and name == "information-sets" and ceiling < PLANNING + space.elimination_cost:
@@ -122,6 +124,14 @@ class Planner:
     def _sparse(self) -> bool:
         rows, length = self._space.matrix.shape
         return len(self._space.matrix.items) <= rows * max(SPARSE_ROW, length // 16)
+
+    @cached_property
+    def _suits_clusters(self) -> bool:
+        """Information sets are then slower, and all but the smallest load numba too."""
+        space = self._space
+        if space.generator or space.length < CLUSTERED_LENGTH:
+            return False
+        return len(space.matrix.items) <= LIGHT_ROW * len(space.matrix)
 
     def _agreement(self, size: int, windows: int, width: int) -> float:
         """On how many windows a sum of sparse rows is zero, on average, from a sample.
@@ -197,6 +207,11 @@ class Planner:
         ):
             return None
         k, cycle = space.dimension, int(np.bincount(orbits).max())
+        # Even on sets that cover the columns evenly, one of them goes this deep.
+        if deepest := min(k * heaviest // space.length, rules.MAX_DEPTH):
+            split = information_sets.split_of(k, space.redundancy, deepest, heaviest - deepest)
+            if STEP * split.steps >= ceiling:
+                return None
         totals: list[float] = [space.elimination_cost]  # For one set, by its depth.
         while len(totals) <= min(k, heaviest, rules.MAX_DEPTH) and totals[-1] < ceiling:
             size = len(totals)

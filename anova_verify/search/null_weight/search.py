@@ -15,7 +15,7 @@ from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
 from anova_verify.search.null_weight.bch import bch_proof, may_be_cyclic
 from anova_verify.search.null_weight.goals import Goal, goal_of
-from anova_verify.search.null_weight.hunt import Hunter, first_vector
+from anova_verify.search.null_weight.hunt import Hunter, first_vector, suits_beliefs
 from anova_verify.search.null_weight.plans import Plan
 from anova_verify.search.null_weight.relaxations import relaxations
 from anova_verify.search.null_weight.space import Space
@@ -70,7 +70,18 @@ def search(
             below = _sought(goal, context) + goal.extra
             goal.submit_vector(context, hunters[side].lighter(below, context.work))
 
-    methods = [Method(partial(hunt, side), HUNT_SHARE, exact=False) for side in range(len(hunters))]
+    # Where beliefs found the first vector, it is often the lightest. So a proof goes first.
+    hunting = not all(space.small and suits_beliefs(space) for space in goal.spaces)
+
+    def prove() -> None:
+        nonlocal hunting
+        hunting = True
+        _prove(goal, context)
+
+    methods = [
+        Method(partial(hunt, side), HUNT_SHARE, exact=False, ready=lambda: hunting)
+        for side in range(len(hunters))
+    ]
     if method == "auto" and isinstance(question, NullWeight):
         methods += [
             Method(
@@ -78,7 +89,7 @@ def search(
             )
             for sums in _relaxations(goal.spaces[0] if question.observables else None)
         ]
-    methods.append(Method(partial(_prove, goal, context)))
+    methods.append(Method(prove))
     space = goal.spaces[0]
     first = FIRST_TURN + (4 * space.elimination_cost if space.small else FIRST_STAGE)
     raise GaveUp(take_turns(context.work, methods, first))

@@ -45,11 +45,18 @@ class Space(Problem):
 
     @property
     def dimension(self) -> int:
-        return len(self.code.information)
+        if self.generator or "code" in vars(self):
+            return len(self.code.information)
+        return self.length - len(self.span.basis)
+
+    @cached_property
+    def divisor(self) -> int:
+        """From the systematic form if that is in hand, which spares an elimination."""
+        return self.code.divisor(tick) if self.small and "code" in vars(self) else super().divisor
 
     @property
     def redundancy(self) -> int:
-        return len(self.code.rest)
+        return self.length - self.dimension
 
     def code_on(self, preferred: ArrayLike) -> Code:
         """The systematic form whose information set comes earliest in this order of the columns."""

@@ -78,7 +78,7 @@ class Walker:
         return [self.support(np.array([first[i], second[i]])) for i in light]
 
     def walked(self, below: int, rounds: int, seed: int) -> tuple["Walker", list[int]]:
-        """Where the walk ends, and the support of the lightest word below this weight that it met."""
+        """Where the walk ends, and the lightest word that it met below this weight."""
         end = Walker(self.rows.copy(), self.information.copy(), self.rest.copy())
         if not (len(end.information) and len(end.rest)):
             return end, next(iter(end.short_sums(below, 1)), [])

@@ -11,6 +11,7 @@ from anova_verify.checker.core.rules.null_weight import null_vector
 from anova_verify.checker.core.session import Bound, Counted, Session
 from anova_verify.checker.core.words import SUBSPACE, moves_into, read_permutation, row_span
 from anova_verify.model.codes import CssDistance, NullWeight
+from anova_verify.model.errors import within
 from anova_verify.model.sparse import Rows, Sparse, checked_rows
 
 
@@ -38,6 +39,7 @@ def with_coset_column(question: NullWeight) -> NullWeight:
 def by_coset_column(session: Session, question: NullWeight, proof: Field) -> Bound:
     given = question.syndrome is not None or question.coset is not None
     proof.require(given, "the question has no syndrome and no coset")
+    session.tick("adding the coset's column")
     bound = session.lower(with_coset_column(question), proof["proof"])
     return Counted(bound - 1, bound.count) if isinstance(bound, Counted) else max(0, bound - 1)
 
@@ -65,6 +67,8 @@ def extended(question: NullWeight) -> NullWeight:
 
 @rule(NullWeight, "lower", "extended", basis="proof", handles=SUBSPACE)
 def by_extension(session: Session, question: NullWeight, proof: Field) -> Bound:
+    session.tick("extending the code")
+    within("extensions in a row", 1 + (proof["proof"]["rule"].text() == "extended"), 1)
     return max(0, session.lower(extended(question), proof["proof"]) - 1)
 
 
@@ -82,6 +86,7 @@ def relaxed(question: NullWeight, sums: Sparse) -> NullWeight | None:
 @rule(NullWeight, "lower", "relaxation", basis="proof", handles="length rows observables")
 def by_relaxation(session: Session, question: NullWeight, proof: Field) -> Bound:
     proof.require(question.observables is not None, "the question has no observables")
+    session.tick("relaxing")
     checks = len(question.rows)
     sums = proof["sums"].read(lambda value: checked_rows("sums", value, checks))
     proof.require(all(isinstance(row, tuple) for row in sums), "expected lists of rows")
