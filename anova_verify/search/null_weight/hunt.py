@@ -130,9 +130,10 @@ def _stroll(below: int, rounds: int, start: tuple[Walker, int]) -> tuple[Walker,
 
 
 def suits_beliefs(space: Space) -> bool:
+    if space.generator or (space.small and space.length < LONG):
+        return False
     ones, (height, length) = len(space.matrix.items), space.matrix.shape
-    sparse = length >= LONG and ones <= length * min(DENSITY * height, DEGREE)
-    return ones > 0 and not space.generator and (sparse or not space.small)
+    return ones > 0 and (ones <= length * min(DENSITY * height, DEGREE) or not space.small)
 
 
 def _column_flips(space: Space) -> Words:

@@ -53,7 +53,9 @@ def search(
     if witness is not None:
         goal.submit_vector(context, list(witness))
     hunters = [Hunter(space) for space in goal.spaces]
-    cyclic = method == "auto"
+    cyclic = method == "auto" and all(
+        space.generator or len(space.question.rows) >= BCH_REDUNDANCY for space in goal.spaces
+    )
     for space in goal.spaces:
         if support := first_vector(space):
             goal.submit_vector(context, support)

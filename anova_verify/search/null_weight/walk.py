@@ -68,7 +68,7 @@ class Walker:
         """The `most` lightest words that are sums of one or two rows, if lighter than `below`."""
         rows, k = self.rows, len(self.information)
         if k * k * (len(rows) - 1) <= 2 * MOST_PAIRS and len(rows) > 1:
-            first, second = np.nonzero(np.arange(k)[:, None] < np.arange(k + 1))
+            first, second = divmod(np.flatnonzero(np.arange(k)[:, None] < np.arange(k + 1)), k + 1)
         else:
             first, second = np.arange(k), np.full(k, k)
         sums = rows.take(first, axis=1) ^ rows.take(second, axis=1)
