@@ -95,7 +95,8 @@ def to_array(rows: Sequence[str], width: int) -> Bits:
 
 
 def to_strings(array: Bits) -> tuple[str, ...]:
-    return tuple(row.tobytes().decode() for row in array.astype(np.uint8) + ord("0"))
+    text, width = (array.astype(np.uint8) + ord("0")).tobytes().decode(), array.shape[1]
+    return tuple([text[i * width : (i + 1) * width] for i in range(len(array))])
 
 
 def evaluation_matrix(points: Bits, monomials: Sequence[Monomial]) -> Bits:

@@ -84,7 +84,7 @@ def search(question: Identifies, context: Context, method: str = "auto") -> None
     family, reliable = question.family, reliable_points(question)
     if not family.max_terms:
         context.submit("proved", {"rule": "all-pairs"})
-    if method == "auto":
+    if method == "auto" and len(reliable) >= family.monomial_count:
         _by_term_points(family, context, reliable)
     if method != "matrix":
         _by_ball(family, context, reliable, method)
