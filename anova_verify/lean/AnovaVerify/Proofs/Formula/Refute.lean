@@ -30,7 +30,7 @@ theorem refuteCases_sound (M : Model W) {depth : Nat} : ∀ {formula node},
     intro formula node accepted sat
     obtain ⟨_ | v, -, accepted⟩ := bind_ok.1 accepted
     · simp only [bind_ok, require_ok, exists_unit] at accepted
-      obtain ⟨_, -, -, checked⟩ := accepted
+      obtain ⟨_, -, -, _, -, checked⟩ := accepted
       have unsat := LRAT.check_sound _ _ checked M.assignment
       exact Bool.false_ne_true (unsat ▸ Array.all_eq_true'.2 sat)
     · simp only [bind_ok, exists_unit] at accepted
