@@ -9,6 +9,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 from decimal import Context, Decimal
@@ -23,8 +24,8 @@ from anova_verify.model.table import MAX_ANSWERS, Table
 _NUMBER = re.compile(
     r"[+-]?((0|[1-9]\d{0,30})(\.\d{0,30})?|\.\d{1,30})([eE][+-]\d{1,2})?"
 ).fullmatch
-_MISSING = re.compile(r"|\?|NA|(?i:nan|<NA>|#N/A|#[A-Z/0]+[!?])").fullmatch
-_RULE = re.compile(r"[-=:+| ]*---[-=:+| ]*").fullmatch
+_MISSING = re.compile(r"|\?|NA|(?i:nan|n/a|<NA>|#N/A|#[A-Z/0]+[!?])").fullmatch
+_RULE = re.compile(r"[-=:+| ]*---[-=:+| ]*|```\w*").fullmatch
 _CORNERS = {"id", "index", "label", "member", "members", "name", "query", "unnamed: 0"}
 
 
@@ -137,14 +138,14 @@ def _frame(data: Any) -> list[list[str]]:
 
 
 def _rectangle(source: Source, rows: list[Row]) -> list[Row]:
-    """Without titles and empty margins, and with a cell for each digit of rows such as `0110`."""
+    """Without titles and empty columns, and with a cell for each digit of rows such as `0110`."""
     if not rows:
         raise source.error("there is no table in it")
     while len(rows) > 2 and _is_title(rows[0].cells, rows[-1].cells):
         title = rows.pop(0)
         source.notes.append(f"line {title.line} is a title, {brief(' '.join(title.cells).strip())}")
-    while not any(cells[0] for _, cells in rows):
-        rows = [Row(line, cells[1:]) for line, cells in rows]
+    filled = {place for _, cells in rows for place, cell in enumerate(cells) if cell}
+    rows = [Row(line, [c for j, c in enumerate(cells) if j in filled]) for line, cells in rows]
     runs = all(len(cells) <= 2 and re.fullmatch("[01]{2,}", cells[-1]) for _, cells in rows)
     if runs and not any(len(cells) == 2 and cells[0].isdigit() for _, cells in rows):
         rows = [Row(line, [*cells[:-1], *cells[-1]]) for line, cells in rows]
@@ -185,7 +186,7 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     if header is None:
         worded = len(top) > 1 and not _NUMBER(top[0]) and top[0] not in side[1:]
         below = {cell for cells in grid[1:] for cell in cells[worded:]}
-        header = len(grid) > 1 and _are_names(top[worded:], below, symmetric=top == side)
+        header = _are_names(top[worded:], below, symmetric=top == side) if below else None
     if header is None:
         cause = "this may be a member or the names of the queries: give --header or --no-header"
         raise source.error(cause, rows[0].line)
@@ -248,7 +249,8 @@ def _are_names(cells: Sequence[str], symbols: set[str], symmetric: bool) -> bool
 
 def _symbol(word: str) -> str:
     """A number is one symbol, however it is written."""
-    return f"{Decimal(word).normalize(Context(prec=100)):zf}" if _NUMBER(word) else word
+    plain = unicodedata.normalize("NFKC", word).replace("\u2212", "-")
+    return f"{Decimal(plain).normalize(Context(prec=100)):zf}" if _NUMBER(plain) else word
 
 
 def _require_clear(

@@ -32,6 +32,9 @@ def read(tmp_path):
         FRAME.reset_index(names="animal").to_csv(),
         FRAME.assign(name=MEMBERS).to_csv(index=False),
         FRAME.to_json(),
+        f"```csv\n{FRAME.to_csv()}```\n",
+        FRAME.to_csv(sep=";").replace(";", ";;"),
+        FRAME.to_csv().replace("fail,1\n", "fail,\uff11\n"),
         FRAME.reset_index().to_json(orient="records"),
         FRAME.to_csv(sep=";", lineterminator="\r\n").encode("utf-8-sig"),
         FRAME.to_csv(sep="\t").encode("utf-16"),
@@ -89,6 +92,8 @@ def test_two_readings_are_refused_until_a_flag_settles_them(read, text, flag, sh
     ("text", "message"),
     [
         ("", "no table"),
+        ("fault,lamp,fan\n", "line 1: this may be a member or the names"),
+        (",a,b\nx,0,n/a\ny,1,1\n", "line 2: 'b' has no answer"),
         ("legs,fur\n4,yes\n4,some\n2,no\n2,none\n", "'fur' looks like more names.*--no-labels"),
         ("cat,yes,4\ndog,?,4\nemu,yes,2\n", "line 2: column 2 has no answer"),
         (",a,name\nx,0,one\ny,1,two\n", "'name' looks like more names"),
