@@ -3,6 +3,7 @@ import AnovaVerify.Rules.Adaptive
 import AnovaVerify.Rules.BallWeight
 import AnovaVerify.Rules.CssDistance
 import AnovaVerify.Rules.Identifies
+import AnovaVerify.Rules.NoCode
 import AnovaVerify.Rules.NoFunction
 import AnovaVerify.Rules.NullWeight
 import AnovaVerify.Rules.OddCover
@@ -32,9 +33,11 @@ def dispatch (sub : Checker) : Checker where
   proved
     | .identifies F points errors => (Identifies.provedRules sub F points errors).apply
     | .noFunction c => (NoFunction.provedRules sub c).apply
+    | .noCode n k distance dual => (NoCode.provedRules sub n k distance dual).apply
   refuted
     | .identifies F points errors => (Identifies.refutedRules sub F points errors).apply
     | .noFunction c => (NoFunction.refutedRules sub c).apply
+    | .noCode .. => Table.apply []
 
 /-- Checks proofs that are nested at most this deep. -/
 def checker : Nat → Checker

@@ -163,6 +163,19 @@ def NullWeight (c : Code) (n : Nat) : Prop := ∃ x < 2 ^ c.length, c.Word x ∧
 def CssDistance (length : Nat) (hx hz : List Nat) (n : Nat) : Prop :=
   NullWeight ⟨length, hz, false, .outside hx⟩ n ∨ NullWeight ⟨length, hx, false, .outside hz⟩ n
 
+/-- `words` is a subspace of dimension `k`, whose nonzero words have at least `distance` ones. -/
+structure IsCode (n k distance : Nat) (words : List Nat) : Prop where
+  nodup : words.Nodup
+  size : words.length = 2 ^ k
+  small : ∀ x ∈ words, x < 2 ^ n
+  closed : ∀ x ∈ words, ∀ y ∈ words, x ^^^ y ∈ words
+  heavy : ∀ x ∈ words, x ≠ 0 → distance ≤ ones n x
+
+/-- There is no such code or, given `dual`, none of even weights that has that dual distance. -/
+def NoCode (n k distance : Nat) (dual : Option Nat) : Prop :=
+  ¬ ∃ words, IsCode n k distance words ∧ ∀ j ∈ dual, (∀ x ∈ words, ones n x % 2 = 0) ∧
+    NullWeight { length := n, rows := words } j ∧ ∀ i < j, ¬ NullWeight { length := n, rows := words } i
+
 /-! ## Statements -/
 
 /-- A question whose value is the least `n` that it `Reaches`, or infinity if there is none. -/
@@ -188,10 +201,12 @@ def Optimum.Reaches : Optimum → Nat → Prop
 inductive Decision where
   | identifies (F : Family) (points : List Nat) (errors : Nat)
   | noFunction (c : Constraints)
+  | noCode (n k distance : Nat) (dual : Option Nat)
 
 def Decision.Holds : Decision → Prop
   | .identifies F points errors => Identifies F points errors
   | .noFunction c => NoFunction c
+  | .noCode n k distance dual => NoCode n k distance dual
 
 /-- A number, or `none` for infinity. -/
 abbrev Bound := Option Nat

@@ -56,6 +56,8 @@ def optimum : Optimum → String
 def decision : Decision → String
   | .identifies F points errors => question "identifies"
     [("family", family F), ("points", list (bits F.d) points), ("errors", toString errors)]
+  | .noCode n k distance dual => question "no-code" [("length", toString n),
+    ("dimension", toString k), ("distance", toString distance), ("dual_distance", orNull toString dual)]
   | .noFunction c =>
     let range := orNull fun (least, most) => list toString [least, (most : Nat)]
     let parity (p : Parity) := object [("total", toString p.total.toNat),

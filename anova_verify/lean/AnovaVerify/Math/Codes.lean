@@ -1,4 +1,4 @@
-import AnovaVerify.Math.Family
+import AnovaVerify.Math.Derived
 /-! The answers on a plan form a code, so the bounds of Hamming and Griesmer apply. -/
 namespace AnovaVerify
 variable {F : Family} {errors n : Nat} {allowed : Option (List Nat)}
@@ -44,50 +44,51 @@ theorem OneShot.hamming (h : OneShot F allowed errors n) :
       simp only; omega
   simpa [Function.comp_def, List.map_const', F.length_members] using this
 
-theorem griesmerSum_succ (t distance : Nat) :
-    griesmerSum (t + 1) distance = distance + griesmerSum t ((distance + 1) / 2) := by
-  rw [griesmerSum]; split
-  · cases t <;> simp [griesmerSum, *]; omega
-  · rfl
+open NoCode
 
-/-- Delete the points where a lightest word is 1. What remains has half the distance. -/
-theorem griesmer_le {t distance : Nat} {terms points : List Nat} (rises : terms.Pairwise (· < ·))
-    (many : t ≤ terms.length)
-    (far : ∀ f, f.Sublist terms → f ≠ [] → distance ≤ points.countP (value f)) :
-    griesmerSum t distance ≤ points.length := by
-  induction t generalizing distance terms points with
-  | zero => simp [griesmerSum]
-  | succ t ih =>
-    obtain ⟨c, ⟨sub, nonzero⟩, lightest⟩ := exists_least (fun f => points.countP (value f))
-      (P := fun f => f.Sublist terms ∧ f ≠ []) ⟨.refl terms, List.ne_nil_of_length_pos (by omega)⟩
-    obtain ⟨m, hm⟩ := List.exists_mem_of_ne_nil _ nonzero
-    have weight := far c sub nonzero
-    have rest := @ih ((distance + 1) / 2) (terms.erase m) (points.filter fun x => ¬ value c x)
-      (rises.erase m) (by rw [List.length_erase_of_mem (sub.subset hm)]; omega) fun f part some => by
-      have whole := part.trans List.erase_sublist
-      have ne : f ≠ c := fun eq => (nodup_of_rising rises).not_mem_erase (part.subset (eq ▸ hm))
-      have := lightest f ⟨whole, some⟩
-      have := lightest (add f c) ⟨sublist_of_rising (rising_add (rises.sublist whole) (rises.sublist sub))
-        rises fun a ha => (mem_of_mem_add ha).elim (whole.subset ·) (sub.subset ·), mt eq_of_add_eq_nil ne⟩
-      have count (l : List Nat) : l.countP (value f) + l.countP (value (add f c)) =
-          l.countP (value c) + 2 * (l.filter fun x => ¬ value c x).countP (value f) := by
-        induction l with
-        | nil => rfl
-        | cons x l ih =>
-          cases hf : value f x <;> cases hc : value c x <;> simp [value_add, hf, hc] at ih ⊢ <;> omega
-      have := count points
-      omega
-    rw [← List.countP_eq_length_filter] at rest
-    have := List.length_eq_countP_add_countP (value c) (l := points)
-    rw [griesmerSum_succ]; omega
+/-- The polynomial with those of the first `m` allowed monomials at which `x` has a one. -/
+def Family.sumOf (F : Family) (m x : Nat) : Poly := (onesOf m x).map (F.terms[·]!)
+
+theorem Family.additive_sumOf (F : Family) (m p : Nat) : Additive fun x => value (F.sumOf m x) p := by
+  have same (x : Nat) : value (F.sumOf m x) p = oddAt ((List.range m).filter fun i => covers p F.terms[i]!) x := by
+    simp only [value, sumOf, onesOf, oddAt, List.countP_map, List.countP_filter, Function.comp, Bool.and_comm]
+  simpa only [same] using additive_oddAt _
+
+theorem Family.difference_sumOf {m x : Nat} (fits : m ≤ F.termCount) (hx : x ∈ List.range (2 ^ m))
+    (nonzero : x ≠ 0) (light : ones m x ≤ F.mostApart) : F.Difference (F.sumOf m x) := by
+  have size : (F.sumOf m x).length = ones m x := by rw [sumOf, List.length_map, length_onesOf]
+  have listed : (List.range F.termCount).map (F.terms[·]!) = F.terms :=
+    List.ext_getElem (by simp [F.length_terms]) (by simp +contextual [F.length_terms])
+  have sub : (F.sumOf m x).Sublist F.terms := by
+    have := ((List.filter_sublist (p := x.testBit)).trans (List.range_sublist.2 fits)).map (F.terms[·]!)
+    rwa [listed] at this
+  have ⟨rises, allowed⟩ := sublist_terms.1 sub
+  exact ⟨rises, allowed, List.ne_nil_of_length_pos (size ▸ ones_pos (List.mem_range.1 hx) nonzero), size ▸ light⟩
+
+/-- The answers to the sums of `t` monomials form a code. -/
+theorem OneShot.answerCode {length : Nat} (h : OneShot F allowed errors n) (fits : n ≤ length) :
+    HasCode length F.mostApart (2 * errors + 1) := by
+  obtain ⟨points, _, _, rfl, identifies⟩ := h
+  refine ((subspace_range F.mostApart).code (by simp) _ (F.additive_sumOf F.mostApart) points fits (by omega)
+    fun x hx nonzero => ?_).imp fun _ => And.left
+  exact identifies_iff.1 identifies _ (F.difference_sumOf (Nat.min_le_right ..) hx nonzero (ones_le ..))
+
+/-- So do the sums of `m` monomials that vanish on all but `2 * errors` points of a plan. -/
+theorem OneShot.nullCode {m queries : Nat} (h : OneShot F allowed errors n) (fits : m ≤ F.termCount)
+    (fewer : queries ≤ m) (short : n ≤ queries + 2 * errors) : HasCode m (m - queries) (F.mostApart + 1) := by
+  obtain ⟨points, _, _, rfl, identifies⟩ := h
+  obtain ⟨V, subspace, large, all⟩ := (subspace_range m).solutions _ (F.additive_sumOf m) (points.take queries)
+    (k := m - queries) (by rw [List.length_range]; exact Nat.pow_le_pow_right (by decide) (by simp; omega))
+  refine subspace.punctured large (List.range m) (by simp) (by omega) fun x hx nonzero =>
+    Nat.lt_of_not_le fun light => ?_
+  have far := identifies_iff.1 identifies _ (F.difference_sumOf fits (all x hx).1 nonzero light)
+  rw [← List.take_append_drop queries points, List.countP_append,
+    List.countP_eq_zero.2 (by simpa using (all x hx).2), Nat.zero_add] at far
+  have := Nat.lt_of_lt_of_le far List.countP_le_length
+  rw [List.length_drop] at this; omega
 
 theorem OneShot.griesmer (h : OneShot F allowed errors n) :
-    griesmerSum F.mostApart (2 * errors + 1) ≤ n := by
-  obtain ⟨points, _, _, rfl, identifies⟩ := h
-  have size : (F.terms.take F.mostApart).length = F.mostApart := by
-    rw [List.length_take, F.length_terms, Family.mostApart]; omega
-  refine griesmer_le F.rising_terms.take (Nat.le_of_eq size.symm) fun f sub nonzero => ?_
-  have ⟨rises, allowed⟩ := Family.sublist_terms.1 (sub.trans (List.take_sublist ..))
-  exact identifies_iff.1 identifies f ⟨rises, allowed, nonzero, size ▸ sub.length_le⟩
+    griesmerSum F.mostApart (2 * errors + 1) ≤ n :=
+  (h.answerCode (Nat.le_refl n)).griesmer (by omega)
 
 end AnovaVerify

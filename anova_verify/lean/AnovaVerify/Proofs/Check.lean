@@ -3,6 +3,7 @@ import AnovaVerify.Proofs.Adaptive
 import AnovaVerify.Proofs.BallWeight
 import AnovaVerify.Proofs.CssDistance
 import AnovaVerify.Proofs.Identifies
+import AnovaVerify.Proofs.NoCode
 import AnovaVerify.Proofs.NoFunction
 import AnovaVerify.Proofs.NullWeight
 import AnovaVerify.Proofs.OddCover
@@ -30,9 +31,11 @@ theorem dispatch_sound (sound : Checker.Sound sub) : (dispatch sub).Sound where
   proved {q} := match q with
     | .identifies .. => (Identifies.provedRules_sound sound).apply
     | .noFunction .. => (NoFunction.provedRules_sound sound).apply
+    | .noCode .. => (NoCode.provedRules_sound sound).apply
   refuted {q} := match q with
     | .identifies .. => (Identifies.refutedRules_sound sound).apply
     | .noFunction .. => (NoFunction.refutedRules_sound sound).apply
+    | .noCode .. => Table.nil.apply
 
 theorem checker_sound : ∀ depth, (checker depth).Sound
   | 0 => by constructor <;> simp [checker, Rule.Shows]

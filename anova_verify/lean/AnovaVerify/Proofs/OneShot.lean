@@ -1,3 +1,4 @@
+import AnovaVerify.Proofs.OneShot.AnswerCode
 import AnovaVerify.Proofs.OneShot.Ball
 import AnovaVerify.Proofs.OneShot.CodeSearch
 import AnovaVerify.Proofs.OneShot.ColumnSearch
@@ -8,6 +9,7 @@ import AnovaVerify.Proofs.OneShot.ForcedPoints
 import AnovaVerify.Proofs.OneShot.Griesmer
 import AnovaVerify.Proofs.OneShot.Indistinguishable
 import AnovaVerify.Proofs.OneShot.MonomialPoints
+import AnovaVerify.Proofs.OneShot.NullCode
 import AnovaVerify.Proofs.OneShot.QueryMatrix
 import AnovaVerify.Proofs.OneShot.QuerySet
 import AnovaVerify.Proofs.OneShot.RareTerm
@@ -29,6 +31,8 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons columnSearch_sound <|
   Table.cons codeSearch_sound <|
   Table.cons (easierQuestion_sound sound ⟨F, allowed, false, errors⟩) <|
+  Table.cons (byNullCode_sound sound) <|
+  Table.cons (byAnswerCode_sound sound) <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

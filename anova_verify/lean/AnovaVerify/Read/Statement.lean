@@ -87,12 +87,23 @@ private def minQueries : Reader Optimum := fun json => do
   if errors != 0 then lacks "field" "errors"
   return .adaptive F allowed
 
+private def noCode : Reader Decision := fun json => do
+  knownKeys json ["kind", "length", "dimension", "distance", "dual_distance"]
+  let n ← json.get "length" nat
+  let k ← json.get "dimension" (atLeast 1)
+  let distance ← json.get "distance" (atLeast 1)
+  limit "columns, dimensions or ones" (max n (max k distance)) (2 ^ 21)
+  let dual ← optional json "dual_distance" (between 1 n)
+  require (dual = none ∨ distance % 2 = 0) "with a dual distance, the distance must be even"
+  return .noCode n k distance dual
+
 def question : Reader (Optimum ⊕ Decision) := fun json => do
   match ← json.get "kind" text with
   | "null-weight" => return .inl (.nullWeight (← code json))
   | "css-distance" => return .inl (← cssDistance json)
   | "min-queries" => return .inl (← minQueries json)
   | "no-function" => return .inr (.noFunction (← constraints json))
+  | "no-code" => return .inr (← noCode json)
   | "ball-weight" =>
     knownKeys json ["kind", "d", "ball"]
     return .inl (.ballWeight (← variables json) (← json.get "ball" nat))

@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.OneShot.AnswerCode
 import AnovaVerify.Rules.OneShot.Ball
 import AnovaVerify.Rules.OneShot.CodeSearch
 import AnovaVerify.Rules.OneShot.ColumnSearch
@@ -8,6 +9,7 @@ import AnovaVerify.Rules.OneShot.ForcedPoints
 import AnovaVerify.Rules.OneShot.Griesmer
 import AnovaVerify.Rules.OneShot.Indistinguishable
 import AnovaVerify.Rules.OneShot.MonomialPoints
+import AnovaVerify.Rules.OneShot.NullCode
 import AnovaVerify.Rules.OneShot.QueryMatrix
 import AnovaVerify.Rules.OneShot.QuerySet
 import AnovaVerify.Rules.OneShot.RareTerm
@@ -27,7 +29,9 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("query-matrix", queryMatrix F allowed errors),
   ("column-search", columnSearch F allowed errors),
   ("code-search", codeSearch F errors),
-  ("easier-question", easierQuestion sub ⟨F, allowed, false, errors⟩)]
+  ("easier-question", easierQuestion sub ⟨F, allowed, false, errors⟩),
+  ("null-code", byNullCode sub F errors),
+  ("answer-code", byAnswerCode sub F errors)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
     Table Nat := [
