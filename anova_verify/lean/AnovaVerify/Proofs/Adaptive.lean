@@ -31,6 +31,7 @@ theorem upperRules_sound (sound : Checker.Sound sub) :
   Table.cons (oneShotPlan_sound sound) <|
   Table.cons (oneShotPlan_sound sound) <|
   Table.cons (harderQuestion_sound sound ⟨F, allowed, true, 0⟩) <|
+  Table.cons (oneShotPlan_sound sound) <|
   Table.nil
 
 end AnovaVerify.Adaptive

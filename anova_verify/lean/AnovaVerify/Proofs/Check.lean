@@ -35,7 +35,7 @@ theorem dispatch_sound (sound : Checker.Sound sub) : (dispatch sub).Sound where
   refuted {q} := match q with
     | .identifies .. => (Identifies.refutedRules_sound sound).apply
     | .noFunction .. => (NoFunction.refutedRules_sound sound).apply
-    | .noCode .. => Table.nil.apply
+    | .noCode n k distance dual => (Table.nil (claim := fun _ => ¬ NoCode n k distance dual)).apply
 
 theorem checker_sound : ∀ depth, (checker depth).Sound
   | 0 => by constructor <;> simp [checker, Rule.Shows]

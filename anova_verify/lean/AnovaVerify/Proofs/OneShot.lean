@@ -2,6 +2,7 @@ import AnovaVerify.Proofs.OneShot.AnswerCode
 import AnovaVerify.Proofs.OneShot.Ball
 import AnovaVerify.Proofs.OneShot.CodeSearch
 import AnovaVerify.Proofs.OneShot.ColumnSearch
+import AnovaVerify.Proofs.OneShot.CompressedBall
 import AnovaVerify.Proofs.OneShot.Counting
 import AnovaVerify.Proofs.OneShot.DualWeights
 import AnovaVerify.Proofs.OneShot.ForcedBall
@@ -41,6 +42,7 @@ theorem upperRules_sound (sound : Checker.Sound sub) :
   Table.cons monomialPoints_sound <|
   Table.cons ball_sound <|
   Table.cons (harderQuestion_sound sound ⟨F, allowed, false, errors⟩) <|
+  Table.cons (compressedBall_sound sound) <|
   Table.nil
 
 end AnovaVerify.OneShot

@@ -28,6 +28,7 @@ def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) :
   ("query-set", oneShotPlan sub F allowed),
   ("monomial-points", oneShotPlan sub F allowed),
   ("ball", oneShotPlan sub F allowed),
-  ("harder-question", harderQuestion sub ⟨F, allowed, true, 0⟩)]
+  ("harder-question", harderQuestion sub ⟨F, allowed, true, 0⟩),
+  ("compressed-ball", oneShotPlan sub F allowed)]
 
 end AnovaVerify.Adaptive

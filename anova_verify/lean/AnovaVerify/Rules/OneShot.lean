@@ -2,6 +2,7 @@ import AnovaVerify.Rules.OneShot.AnswerCode
 import AnovaVerify.Rules.OneShot.Ball
 import AnovaVerify.Rules.OneShot.CodeSearch
 import AnovaVerify.Rules.OneShot.ColumnSearch
+import AnovaVerify.Rules.OneShot.CompressedBall
 import AnovaVerify.Rules.OneShot.Counting
 import AnovaVerify.Rules.OneShot.DualWeights
 import AnovaVerify.Rules.OneShot.ForcedBall
@@ -27,7 +28,7 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("forced-points", forcedPoints F allowed errors),
   ("dual-weights", dualWeights F allowed errors),
   ("query-matrix", queryMatrix F allowed errors),
-  ("column-search", columnSearch F allowed errors),
+  ("column-search", columnSearch sub F allowed errors),
   ("code-search", codeSearch F errors),
   ("easier-question", easierQuestion sub ⟨F, allowed, false, errors⟩),
   ("null-code", byNullCode sub F errors),
@@ -38,6 +39,7 @@ def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("query-set", querySet sub F allowed errors),
   ("monomial-points", monomialPoints F allowed errors),
   ("ball", ball F allowed errors),
-  ("harder-question", harderQuestion sub ⟨F, allowed, false, errors⟩)]
+  ("harder-question", harderQuestion sub ⟨F, allowed, false, errors⟩),
+  ("compressed-ball", compressedBall sub F allowed errors)]
 
 end AnovaVerify.OneShot

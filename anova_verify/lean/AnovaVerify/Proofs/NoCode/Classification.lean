@@ -49,8 +49,8 @@ theorem follow_ok {before : List Case} (h : follow S shelf case before steps = .
       refine ih h.2 (fun size cases found => ?_) (parent.strike (List.forall_mem_singleton.2 (h.1 ▸ closed))) earlier
       rw [Array.getElem?_modify] at found
       split at found
-      · obtain ⟨old, found, rfl⟩ := Option.map_eq_some_iff.1 found
-        exact fun columns listed => (Array.mem_push.1 listed).elim (stored _ _ found _) (· ▸ closed)
+      · obtain ⟨old, there, rfl⟩ := Option.map_eq_some_iff.1 found
+        exact fun columns listed => (Array.mem_push.1 listed).elim (stored _ _ there _) (· ▸ closed)
       · exact stored _ _ found
 
 theorem classification_sound : (classification n k distance dual).Shows fun _ => NoCode n k distance dual := by

@@ -18,11 +18,11 @@ theorem exists_heeded_rows {F : Family} {size errors n : Nat} (plan : OneShot F 
   · exact eq ▸ List.mem_filter.2 ⟨usable.2 _ rfl, decide_eq_true usable.1⟩
 
 theorem columnSearch_sound :
-    (columnSearch F allowed errors).Shows (IsLower (OneShot F allowed errors)) := by
+    (columnSearch sub F allowed errors).Shows (IsLower (OneShot F allowed errors)) := by
   intro proof _ accepted size plan
   simp only [columnSearch, bind_ok, require_ok, pure_ok, exists_unit, Bool.or_eq_true,
     Bool.and_eq_true, Option.any_eq_true] at accepted
-  obtain ⟨n, -, variables, -, -, -, -, terms, -, valid, searched, rfl⟩ := accepted
+  obtain ⟨n, -, variables, -, -, -, -, terms, -, valid, _, -, searched, rfl⟩ := accepted
   refine ⟨_, rfl, Nat.le_of_not_lt fun short => ?_⟩
   obtain ⟨row, rows⟩ := exists_heeded_rows (n := n) plan (by omega) variables.length
     (symmetricShape F terms (variables.map (2 ^ ·)) == some none)

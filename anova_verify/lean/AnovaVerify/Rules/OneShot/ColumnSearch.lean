@@ -22,7 +22,15 @@ def symmetricShape (F : Family) (terms generators : List Nat) : Option (Option N
 def heeded (d : Nat) (allowed : Option (List Nat)) (variables : Nat) (linear : Bool) : Option (List Nat) :=
   (allowed.map (·.filter (· < 2 ^ d))).filter fun points => !points.isEmpty && variables ≤ 8 && !linear
 
-def columnSearch (F : Family) (allowed : Option (List Nat)) (errors : Nat) : Rule Bound := fun proof => do
+/-- The bounds of `halves` must be proved, though this search makes no use of them. -/
+def halves (sub : Checker) (shape : Option (Option Nat)) (variables most : Nat) : Rule Unit := fun proof => do
+  let some (some degree) := shape | reject "the family is linear, or not symmetric"
+  require (2 ≤ variables) "there is one variable"
+  for (key, sparsity) in [("ones", most), ("zeros", most / 2)] do
+    let _ ← proof.get key (sub.lower (.oneShot { d := variables - 1, degree, sparsity } none 0))
+
+def columnSearch (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) : Rule Bound :=
+  fun proof => do
   let n ← proof.get "queries" (.atLeast 1)
   let variables ← proof.get "variables" (.listOf (.below F.d))
   require (variables ≠ [] ∧ distinct variables) "expected one or more distinct variables"
@@ -32,6 +40,7 @@ def columnSearch (F : Family) (allowed : Option (List Nat)) (errors : Nat) : Rul
   require (DistinctTerms F terms) "the monomials are not the family's"
   let generators := variables.map (2 ^ ·)
   let shape := symmetricShape F terms generators
+  let _ ← proof.get? "halves" (halves sub shape variables.length (min F.most terms.length))
   let points := heeded F.d allowed variables.length (shape == some none)
   require (tooMany F n terms || shape.any (generatedImpossible F n generators) ||
       (shape.isNone || points.isSome) && plainImpossible n F.most points terms variables)
