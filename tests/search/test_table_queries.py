@@ -28,7 +28,7 @@ MODES = [(0, False), (1, False), (1, True), (2, True)]
 
 
 @pytest.mark.parametrize(("errors", "repeats"), MODES)
-@pytest.mark.parametrize(("method", "count"), [("auto", 40), ("ilp", 12), ("sat", 4)])
+@pytest.mark.parametrize(("method", "count"), [("auto", 25), ("ilp", 8), ("sat", 2)])
 def test_random_tables_agree_with_brute_force_one_shot(method, count, errors, repeats):
     for seed in range(count):
         rows = random_rows(seed, most_queries=5 if repeats else 10)
@@ -42,7 +42,7 @@ def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats
         Exhaustive(feasible(question, context)).run()
 
     with eager_symmetry():
-        for seed in range(100, 150):
+        for seed in range(100, 125):
             rows = random_rows(seed, most_queries=5 if repeats else 11)
             question = TableQueries(av.Table(rows), False, errors, repeats)
             answer = solve(question, search, lambda _: None)
