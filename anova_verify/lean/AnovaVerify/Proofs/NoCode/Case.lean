@@ -19,7 +19,7 @@ def Shape.Sums (S : Shape) (columns : List Nat) (fewest : Array Nat) : Prop :=
 structure Case.Valid (case : Case) (S : Shape) : Prop where
   live : S.Covers case.columns case.live
   fewest : S.Sums case.columns case.fewest
-  maps : ∀ map ∈ case.maps, ∀ u, S.Possible case.columns u → S.Possible case.columns (linearMap map u)
+  maps : ∀ map ∈ case.maps, ∀ u, S.Possible case.columns u → S.Possible case.columns (linearMap map.back u)
 
 theorem Shape.Sums.withColumn (h : S.Sums columns fewest) (v : Nat) :
     S.Sums (v :: columns) (withColumn S.distance v fewest) := by
@@ -88,15 +88,31 @@ theorem Shape.Covers.settle (h : S.Covers columns live)
     S.Covers columns (settle keep rounds live) := by
   fun_induction NoCode.settle keep rounds live <;> grind
 
-theorem Case.Valid.strike (valid : case.Valid S) (closed : ∀ v ∈ struck, S.Closed (v :: case.columns)) :
+theorem Shape.Closed.impossible (closed : S.Closed (v :: columns)) : ¬ S.Possible columns v :=
+  fun ⟨M, matrix, holds, hv, _⟩ => closed M matrix (List.cons_subset.2 ⟨hv, holds⟩)
+
+theorem Case.Valid.orbits (valid : case.Valid S) {found : Std.HashSet Nat} {waiting : List Nat}
+    (dead : ∀ u, u ∈ waiting ∨ u ∈ found → ¬ S.Possible case.columns u) :
+    ∀ u ∈ orbits case.maps steps waiting found, ¬ S.Possible case.columns u := by
+  fun_induction NoCode.orbits case.maps steps waiting found with
+  | case1 _ _ _ _ _ ih => exact ih fun w hw => dead w (hw.imp_left (List.mem_cons_of_mem _))
+  | case2 _ u waiting found _ next ih =>
+    refine ih fun w hw possible => ?_
+    by_cases new : w ∈ next
+    · obtain ⟨map, listed, image⟩ := List.mem_filterMap.1 new
+      exact dead u (by simp) (of_decide_eq_true (Option.filter_eq_some_iff.1 image).2 ▸ valid.maps map listed w possible)
+    · exact dead w (by simp [new] at hw ⊢; grind) possible
+  | case3 => exact fun u hu => dead u (.inr hu)
+
+theorem Case.Valid.strike (valid : case.Valid S) (dead : ∀ v ∈ struck, ¬ S.Possible case.columns v) :
     (case.strike struck).Valid S := by
-  refine ⟨Shape.Covers.settle (fun u possible => ?_) fun live covers => ?_, valid.fewest, valid.maps⟩
-  · have ⟨M, matrix, holds, hu, _⟩ := possible
-    exact List.mem_filter.2 ⟨valid.live u possible,
-      decide_eq_true fun listed => closed u listed M matrix (List.cons_subset.2 ⟨hu, holds⟩)⟩
-  · unfold invariant; split; exact covers
-    exact fun u possible => List.mem_filter.2 ⟨covers u possible, by
-      simpa using fun map listed => covers _ (valid.maps map listed u possible)⟩
+  refine ⟨fun u possible => List.mem_filter.2 ⟨valid.live u possible, ?_⟩, valid.fewest, valid.maps⟩
+  simpa using fun dropped => valid.orbits (by simpa using dead) u dropped possible
+
+theorem Case.Valid.leaving (valid : case.Valid S) : ∀ u ∈ case.leaving, ¬ S.Possible case.columns u := by
+  intro u hu possible
+  obtain ⟨-, map, listed, outside⟩ := by simpa [Case.leaving] using hu
+  exact outside (valid.live _ (valid.maps map listed u possible))
 
 theorem Case.Valid.thin (valid : case.Valid S) : (case.thin S).Valid S := by
   refine ⟨valid.live.settle fun live covers u possible => ?_, valid.fewest, valid.maps⟩
@@ -118,15 +134,15 @@ theorem Case.Valid.closed (valid : case.Valid S) (few : case.tooFew S) : S.Close
   simp only [Case.tooFew, Bool.or_eq_true, decide_eq_true_eq] at few
   omega
 
-theorem Shape.Closed.image (closed : S.Closed source) (h : S.inverse places source target = .ok back) :
+theorem Shape.Closed.image (closed : S.Closed source) (h : S.inverse places source target = .ok map) :
     S.Closed target := fun _ matrix holds =>
-  have ⟨⟨_, keeps⟩, onto⟩ := S.inverse_ok h
+  have ⟨keeps, onto⟩ := S.inverse_ok h
   closed _ (matrix.map keeps) (onto.trans (List.map_subset _ holds))
 
-theorem Shape.Possible.image (possible : S.Possible columns u) (h : S.inverse places columns columns = .ok back) :
-    S.Possible columns (linearMap back u) := by
+theorem Shape.Possible.image (possible : S.Possible columns u) (h : S.inverse places columns columns = .ok map) :
+    S.Possible columns (linearMap map.back u) := by
   obtain ⟨M, matrix, holds, hu, fresh⟩ := possible
-  obtain ⟨⟨_, keeps⟩, onto⟩ := S.inverse_ok h
+  obtain ⟨keeps, onto⟩ := S.inverse_ok h
   refine ⟨_, matrix.map keeps, onto.trans (List.map_subset _ holds), List.mem_map_of_mem hu, fun old => ?_⟩
   obtain ⟨v, hv, eq⟩ := List.mem_map.1 (onto old)
   exact fresh (matrix.injective keeps v (holds hv) u hu eq ▸ hv)

@@ -34,11 +34,13 @@ theorem follow_ok {before : List Case} (h : follow S shelf case before steps = .
     case add v => exact ih h.2 stored (valid.add v) (List.forall_mem_cons.2 ⟨valid, earlier⟩)
     case symmetries =>
       obtain ⟨maps, read, h⟩ := h
-      refine ih h stored (.strike ⟨valid.live, valid.fewest, fun map listed u possible => ?_⟩ (by simp)) earlier
-      exact (of_mapM read map listed).elim fun _ => possible.image
+      have valid : Case.Valid { case with maps } S := ⟨valid.live, valid.fewest,
+        fun map listed u possible => (of_mapM read map listed).elim fun _ => possible.image⟩
+      exact ih h stored (valid.strike valid.leaving) earlier
     case like =>
       obtain ⟨struck, read, h⟩ := h
-      exact ih h stored (valid.strike fun v hv => (of_mapM read v hv).elim fun _ => Case.like_ok stored) earlier
+      exact ih h stored (valid.strike fun v hv =>
+        (of_mapM read v hv).elim fun _ image => (Case.like_ok stored image).impossible) earlier
     case thin => exact ih h stored valid.thin earlier
     case close =>
       obtain ⟨few, h⟩ := h
@@ -46,7 +48,8 @@ theorem follow_ok {before : List Case} (h : follow S shelf case before steps = .
       split at h <;> simp only [bind_ok, require_ok, exists_unit] at h
       · exact h.2 ▸ closed
       obtain ⟨parent, earlier⟩ := List.forall_mem_cons.1 earlier
-      refine ih h.2 (fun size cases found => ?_) (parent.strike (List.forall_mem_singleton.2 (h.1 ▸ closed))) earlier
+      refine ih h.2 (fun size cases found => ?_)
+        (parent.strike (List.forall_mem_singleton.2 (Shape.Closed.impossible (h.1 ▸ closed)))) earlier
       rw [Array.getElem?_modify] at found
       split at found
       · obtain ⟨old, there, rfl⟩ := Option.map_eq_some_iff.1 found

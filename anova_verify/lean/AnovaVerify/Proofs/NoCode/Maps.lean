@@ -97,10 +97,10 @@ theorem Shape.Matrix.map (matrix : S.Matrix M) (keeps : S.Keeps back there) :
     refine matrix.apart u hu _ (fun w hw => (origin w hw).1) (fun hw => fresh (origin u hw).2) (by simpa) ?_
     rw [← linearMap_xorSum, eq, (undo u hu).2]
 
-theorem Shape.inverse_ok (h : S.inverse places source target = .ok back) :
-    (∃ there, S.Keeps back there) ∧ source ⊆ target.map (linearMap back) := by
+theorem Shape.inverse_ok (h : S.inverse places source target = .ok map) :
+    S.Keeps map.back map.there ∧ source ⊆ target.map (linearMap map.back) := by
   simp only [Shape.inverse, bind_ok, require_ok, pure_ok, exists_unit] at h
   obtain ⟨-, -, ⟨keeps, onto⟩, rfl⟩ := h
-  exact ⟨⟨_, keeps⟩, onto⟩
+  exact ⟨keeps, onto⟩
 
 end AnovaVerify.NoCode

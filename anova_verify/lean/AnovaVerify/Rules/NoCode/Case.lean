@@ -9,7 +9,7 @@ structure Case where
   live : List Nat
   /-- For each vector, the fewest columns that sum to it, or `distance` if that is less. -/
   fewest : Array Nat
-  maps : List (List Nat) := []
+  maps : List Map := []
 
 /-- Whether fewer than `count` columns sum to `x`. -/
 @[inline] def near (fewest : Array Nat) (count x : Nat) : Bool := fewest[x]?.any (· < count)
@@ -42,15 +42,23 @@ def Case.add (S : Shape) (case : Case) (v : Nat) : Case where
     let kept := keep live
     if kept.length = live.length then live else settle keep rounds kept
 
-/-- The vectors whose images are all live. -/
-def invariant (maps : List (List Nat)) (live : List Nat) : List Nat :=
-  if maps.isEmpty then live else
-  let set := Std.HashSet.ofList live
-  live.filter fun u => maps.all fun map => set.contains (linearMap map u)
+/-- Adds to `found` the orbits of the vectors that are `waiting`. -/
+def orbits (maps : List Map) : (steps : Nat) → (waiting : List Nat) → Std.HashSet Nat → Std.HashSet Nat
+  | steps + 1, u :: waiting, found =>
+    if found.contains u then orbits maps steps waiting found else
+    let next := maps.filterMap fun map => (some (linearMap map.there u)).filter (linearMap map.back · = u)
+    orbits maps steps (next ++ waiting) (found.insert u)
+  | _, _, found => found
 
-/-- Drops these vectors, and then each whose orbit is not live throughout. -/
+/-- Drops the orbits of these vectors. -/
 def Case.strike (case : Case) (struck : List Nat) : Case :=
-  { case with live := settle (invariant case.maps) case.live.length (case.live.filter (· ∉ struck)) }
+  let dropped := orbits case.maps (struck.length + case.maps.length * case.fewest.size) struck {}
+  { case with live := case.live.filter (!dropped.contains ·) }
+
+/-- The live vectors that some map takes to one that is not live. -/
+def Case.leaving (case : Case) : List Nat :=
+  let live := Std.HashSet.ofList case.live
+  case.live.filter fun u => case.maps.any fun map => !live.contains (linearMap map.back u)
 
 def Case.thin (S : Shape) (case : Case) : Case :=
   let others := S.n - case.columns.length - 1

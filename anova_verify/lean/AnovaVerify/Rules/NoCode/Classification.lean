@@ -43,7 +43,8 @@ def follow (S : Shape) (shelf : Shelf) (case : Case) (before : List Case) : List
     follow S shelf (case.add S v) (case :: before) steps
   | .symmetries rows :: steps => do
     let maps ← rows.mapM (S.inverse · case.columns case.columns)
-    follow S shelf ({ case with maps }.strike []) before steps
+    let case := { case with maps }
+    follow S shelf (case.strike case.leaving) before steps
   | .like rows :: steps => do
     follow S shelf (case.strike (← rows.mapM (case.like S shelf))) before steps
   | .thin :: steps => follow S shelf (case.thin S) before steps

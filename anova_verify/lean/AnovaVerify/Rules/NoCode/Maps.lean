@@ -18,6 +18,11 @@ def linearMap : (images : List Nat) → Nat → Nat
   | [], _ => 0
   | image :: images, x => (if x % 2 = 1 then image else 0) ^^^ linearMap images (x / 2)
 
+/-- A linear map and its inverse, each by the images of the units. -/
+structure Map where
+  there : List Nat
+  back : List Nat
+
 /-- Whether `back`, which `there` undoes, keeps the kind of each unit. -/
 def Shape.Keeps (S : Shape) (back there : List Nat) : Prop :=
   ∀ i < S.r, let v := linearMap back (2 ^ i)
@@ -25,8 +30,8 @@ def Shape.Keeps (S : Shape) (back there : List Nat) : Prop :=
 
 instance (S : Shape) : Decidable (S.Keeps back there) := by unfold Shape.Keeps; infer_instance
 
-/-- Reads a map from `source` onto `target`, which is listed last first, and returns its inverse. -/
-def Shape.inverse (S : Shape) (places source target : List Nat) : Result (List Nat) := do
+/-- Reads a map from `source` onto `target`, which is listed last first, and inverts it. -/
+def Shape.inverse (S : Shape) (places source target : List Nat) : Result Map := do
   let listed := target.reverse.toArray
   require (places.all (· < listed.size)) "a map names a column that is not there"
   let there := places.map (listed[·]!)
@@ -34,6 +39,6 @@ def Shape.inverse (S : Shape) (places source target : List Nat) : Result (List N
   require (images.mergeSort = target.mergeSort) "a map does not take its source onto its target"
   let back := (List.range S.r).map fun i => source[images.idxOf (2 ^ i)]!
   require (S.Keeps back there ∧ source ⊆ target.map (linearMap back)) "a map does not keep what is outer"
-  return back
+  return ⟨there, back⟩
 
 end AnovaVerify.NoCode
