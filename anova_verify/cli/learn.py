@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -91,7 +92,11 @@ def command(
             if file is None:
                 return table_asking.from_program(rows, Program(run or ""), program, as_json)
             return table_asking.from_sheet(rows, Source(file), next_file, as_json)
-    with running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler), _stops(as_json):
+    with (
+        _no_empty_folder(out),
+        running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler),
+        _stops(as_json),
+    ):
         restrictions, files = (degree, sparsity, graph, monomials), (header, first_variable)
         how: dict[str, Any] = {"errors": errors, "noise": noise, "adaptive": adaptive, "seed": seed}
         job = chosen(d, restrictions, certificate, files, **how)
@@ -106,6 +111,18 @@ def command(
         if job.in_rounds:
             return _in_rounds(job, sheet, extra or 0, next_file, as_json)
         return _fit(job, sheet, as_json)
+
+
+@contextmanager
+def _no_empty_folder(out: Path | None) -> Iterator[None]:
+    """Remove the folders made for `out` if they stay empty, as they do after a refusal."""
+    new = [folder for folder in (out, *out.parents) if not os.path.lexists(folder)] if out else []
+    try:
+        yield
+    finally:
+        for folder in new:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 @contextmanager

@@ -68,7 +68,7 @@ def command(
         where = {"path": str(out)} if out else {"points": to_strings(points)}
         print(json.dumps({"d": family.d, "queries": len(points), **where}))
     elif out is not None:
-        print(f"wrote {len(points):,} queries to {out}")
+        print(f"wrote {len(points):,} {'query' if len(points) == 1 else 'queries'} to {out}")
         if adaptive:
             print("  fill them in; `learn` with the same options then adds the next round")
     else:

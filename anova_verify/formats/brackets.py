@@ -13,6 +13,8 @@ from typing import Any
 from anova_verify.formats.source import Source, named, tabbed
 from anova_verify.model.errors import brief
 
+ONE_A_FILE = "Save each in a file of its own"
+
 _ASSIGNMENT = r"[A-Za-z_][^=\n]*=[ \t]*"
 # Only calls that change no entry: `transpose(…)` must not pass for its argument.
 _CALL = r"\b(?:\w+\.)?(?:array|matrix|tensor|vector|sbox|c|list|set|frozenset|logical|sparse|GF2?)"
@@ -26,6 +28,9 @@ _DECORATION = re.compile(
     | ,\s*(dtype|shape|order)=(\([^)]*\)|[^,)]*) | \*\s*Z\(2\)(\^0)?""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
+# The name of a whole array. `H[0] = [1, 0]` and `H(1, :) = [1 0]` give a row of one.
+_NAME = re.compile(r"\b([A-Za-z_][\w.]*)(?:\[\w*\]\[\w*\]|\[\])?[ \t]*:?=\s*[\w.]*[\[{(]")
+_COLUMN = re.compile(r"\w[\[(] *: *,[^=]*=")
 _NUMPY_SCALAR = re.compile(r"np\.(?:u?int\d+|float\d+)\(([^()]*)\)|np\.(True|False)_")
 _QUOTED_ROWS = re.compile(r"""(\s*["'][01]{2,}["']\s*,?)+\s*""")
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
@@ -36,20 +41,25 @@ class Rows:
     """Lines of cells and their numbers.
 
     `folded`: line breaks alone may have been meant as rows. `nested`: they come from a JSON object
-    of objects, whose outer keys were taken for the columns.
+    of objects, whose outer keys were taken for the columns. `arrays` counts the outermost brackets,
+    and `names` has the line and the name of each assignment.
     """
 
     numbers: list[int] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     folded: bool = False
     nested: bool = False
+    arrays: int = 1
+    names: list[tuple[int, str]] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Open:
     closer: str
     line: int
     lists: int = 0
+    # Whether a table lies inside.
+    holds: bool = False
 
 
 def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
@@ -62,16 +72,22 @@ def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
             lines = tabbed(_json_rows(source, value)).splitlines()
         source.notes.append("lines count the rows of the JSON object")
         return Rows(list(range(1, len(lines) + 1)), lines, nested=_nested(value))
+    for number, line in zip(numbers, lines, strict=True) if ":" in text else ():
+        if _COLUMN.search(line):
+            raise source.error("this sets a column: write the rows instead", number)
+    names = _assigned(text, numbers)
     text = _DECORATION.sub(lambda match: "\n" * match[0].count("\n"), text)
     text = _NUMPY_SCALAR.sub(r"\1\2", text).replace("Z(2)^0", "1").replace("Z(2)", "1")
     *pieces, last = re.split(r"([\[\]{}()])", text)
-    rows, stack, at, tables = Rows(), [_Open("", 0)], 0, 0
+    rows, stack, at = Rows(names=names), [_Open("", 0)], 0
+    tables: list[_Open] = []
+    starts: list[int] = []
     for piece, bracket in zip([*pieces[::2], last], [*pieces[1::2], ""], strict=True):
         inner = stack[-1]
         if bracket and bracket == inner.closer and not inner.lists:
             found = _innermost(source, piece, numbers[at])
             rows.folded = _folded(piece) and len(found) == 1 and len(stack) == 2
-            tables += len(found) > 1
+            tables += [inner] * (len(found) > 1)
             for offset, line in found:
                 rows.numbers.append(numbers[at + offset])
                 rows.lines.append(line)
@@ -87,11 +103,34 @@ def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
         if bracket != inner.closer:
             cause = "is never closed" if inner.closer else "closes nothing"
             raise source.error(f"a bracket {cause}", inner.line or numbers[at])
-        tables += stack.pop().lists > 1
-        if tables > 1:
-            raise source.error("the brackets hold several tables: keep one", numbers[at])
+        stack.pop()
+        # A list of one row is a table too, but a call such as `array([1, 0])` is a row.
+        if bracket and inner.lists > (bracket != "]") and not (inner.lists == 1 and inner.holds):
+            tables.append(inner)
+        if stack:
+            stack[-1].holds |= inner.holds or inner in tables[-1:]
+            starts += [inner.line] * (len(stack) == 1)
+        if len(tables) > 1:
+            raise _several(source, [table.line for table in tables])
+    if tables and len(starts) > 1:
+        raise _several(source, starts)
+    rows.arrays = len(starts)
     rows.folded &= len(rows.lines) == 1
     return rows
+
+
+def _assigned(text: str, numbers: list[int]) -> list[tuple[int, str]]:
+    names, at, previous = [], 0, 0
+    for match in _NAME.finditer(text) if "=" in text else ():
+        at, previous = at + text.count("\n", previous, match.start()), match.start()
+        if match[1] not in ("shape", "dtype"):
+            names.append((numbers[at], match[1]))
+    return names
+
+
+def _several(source: Source, lines: list[int]) -> Exception:
+    places = named("line", sorted(set(lines)))
+    return source.error(f"the brackets hold several tables, from {places}. {ONE_A_FILE}")
 
 
 def _innermost(source: Source, piece: str, line: int) -> list[tuple[int, str]]:
@@ -143,7 +182,8 @@ def _outside(source: Source, piece: str, numbers: list[int], bracket: str, rows:
 def _stray(source: Source, text: str, line: int) -> Exception:
     if "..." in text:
         return source.error("the print leaves entries out, at '...': save the whole array", line)
-    return source.error(f"{brief(text)} stands outside the brackets of the rows", line)
+    hint = f". If there are several arrays: {ONE_A_FILE.lower()}" * text.endswith(("=", ":"))
+    return source.error(f"{brief(text)} stands outside the brackets of the rows{hint}", line)
 
 
 def _nested(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Any file as a table of cells, with the names of its columns and the labels of its rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from anova_verify.formats.text import (
     Line,
     Text,
     cells_of,
+    read_decimal_commas,
     separator_of,
     whole_number,
 )
@@ -24,6 +26,7 @@ from anova_verify.runtime.run import tick
 Codes = NDArray[np.unsignedinteger]
 
 BLANK, _BAD = 2, 3
+_ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample")
 _BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1, "": BLANK}
 
 
@@ -110,7 +113,7 @@ class Grid:
 
     def spread(self) -> "Grid":
         """With a column for each digit of the runs of bits, such as `0110`."""
-        if not len(self.codes):
+        if not self.codes.size:
             return self
         blocks, places = [], []
         for j in range(self.width):
@@ -168,9 +171,17 @@ class Grid:
             cause = f"the row has {lengths[second]} bits, but line {self.lines[first]} has"
             return self.error(f"{cause} {lengths[first]}", second)
         word = self.words[self.codes[i, j]]
-        return self.error(
-            f"{self.name(j)} must be 0 or 1, not {(word and brief(word)) or 'empty'}", i
-        )
+        cause = f"{self.name(j)} must be 0 or 1, not {(word and brief(word)) or 'empty'}"
+        if re.fullmatch(r"0+\s+[01]", word):
+            cause += ". If these are decimal commas, put semicolons or tabs between the cells"
+        return self.error(cause, i)
+
+
+def without_ids(grid: Grid, d: int | None = None) -> Grid:
+    """Without notes, and without the columns that number the rows, unless d columns are left."""
+    grid = grid.without_notes()
+    ids = [j for j, name in enumerate(grid.names) if name.lower() in _ID_NAMES]
+    return grid if grid.width == d else grid.without(ids)
 
 
 def is_run(word: str) -> bool:
@@ -185,6 +196,8 @@ def _bit(word: str) -> int:
 def read_grid(text: Text, bits: bool = False) -> Grid:
     """In a table of `bits`, a first row 0, 1, 2, … can only be a header."""
     source = text.source
+    if bits:
+        read_decimal_commas(text)
     separator = next((s for s in map(separator_of, text.lines[:2]) if s != " "), " ")
     header, names = find_header(text, separator, bits)
     set_aside(text, header, len(names))

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.remarks import require_binary
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import Text, looks_like_value, read_text, whole_number
 from anova_verify.model.bits import MAX_D, Bits, Monomial
@@ -21,7 +22,9 @@ _ATTRIBUTES = re.compile(r"""(?<=[0-9])[\s,;]+"?\{('.*)?\}"?\s*$""")
 def read_points(source: Source, d: int) -> Bits:
     """An (n, d) array from rows of bits, or from the columns x0 … x{d-1} of a table."""
     d = integer("d", d, 1, MAX_D)
-    grid = read_grid(text := read_text(source), bits=True).oriented()
+    text = read_text(source)
+    require_binary(text, matrix=False)
+    grid = read_grid(text, bits=True).oriented()
     if columns := grid.variables(d):
         grid.ignore(sorted(set(range(grid.width)) - set(columns)))
         grid = grid.take(columns)

@@ -1,28 +1,26 @@
 """A matrix over GF(2) from a file. A sparse format gives a sparse matrix."""
 
-import re
 from dataclasses import replace
 from io import StringIO
 from typing import Any
 
 import numpy as np
 
-from anova_verify.formats.grid import is_run, read_grid
+from anova_verify.formats.grid import is_run, read_grid, without_ids
+from anova_verify.formats.remarks import (
+    naming_remarks,
+    require_binary,
+    require_checks,
+    require_one_group,
+    require_one_matrix,
+    require_shape,
+)
 from anova_verify.formats.source import Source
-from anova_verify.formats.text import HEAD, Text, read_text, whole_number, words_of
+from anova_verify.formats.text import Text, read_text, whole_number, words_of
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import brief, within
 
 MAX_ONES = 2**25
-
-_FIELD = re.compile(r"\b(?:GF\s*\(|Finite Field of size )([\d^]+)", re.IGNORECASE)
-_GENERATOR = re.compile(r"generator(?![ _]?poly)|^\s*G\s*:?=", re.IGNORECASE)
-_GENERATOR_NAME = re.compile(r"G(\d+|_\w+)?|(?i:gen(_?mat\w*)?)")
-# What a file calls its matrix: in an assignment, as a JSON key, or in a line of its own.
-_NAMING = re.compile(
-    r'^[ \t]*(\w+)[ \t]*:?=|"([\w ]+)"\s*:\s*\[|^[#%/ \t]*([A-Za-z]\w*)[:,;\t ]*$', re.MULTILINE
-)
-_JSON_FIELD = re.compile(r'"field"\s*:\s*"?(?:GF|F_?)?\(?([\d^]+)', re.IGNORECASE)
 
 
 def read_matrix(source: Source, generator: bool | None = False) -> Any:
@@ -32,7 +30,8 @@ def read_matrix(source: Source, generator: bool | None = False) -> Any:
     """
     if source.array:
         name, array = source.array
-        _check_remarks(source, [(None, name)], generator)
+        if generator is None:
+            require_checks(source, [(None, name)])
         matrix = _entries(source, array)
     else:
         matrix = _from_text(source, generator)
@@ -44,12 +43,9 @@ def read_matrix(source: Source, generator: bool | None = False) -> Any:
 
 def _from_text(source: Source, generator: bool | None) -> Any:
     text = read_text(source)
-    # A comment on a binary code may well speak of larger fields.
-    declaring = [c for c in text.comments if re.search("field:|generator", c.text, re.IGNORECASE)]
-    remarks: list[tuple[int | None, str]] = [*text.titles, *declaring]
-    remarks += [(None, "".join(name)) for name in _NAMING.findall(source.text[:HEAD])]
-    remarks += [(None, f"GF({size})") for size in _JSON_FIELD.findall(source.text[:HEAD])]
-    _check_remarks(source, remarks, generator)
+    require_binary(text)
+    if generator is None:
+        require_checks(source, naming_remarks(text))
     banners = [c.text for c in text.comments if "%%matrixmarket" in c.text.lower()]
     sizes = [words_of(line) for line in text.lines[:3]]
     if banners:
@@ -64,23 +60,10 @@ def _from_text(source: Source, generator: bool | None) -> Any:
     return _entries(source, matrix)
 
 
-def _check_remarks(
-    source: Source, remarks: list[tuple[int | None, str]], generator: bool | None
-) -> None:
-    """Refuse a file that itself says it holds something other than binary checks."""
-    for line, remark in remarks:
-        if (field := _FIELD.search(remark)) and field[1] not in ("2", "2^1"):
-            raise source.error(f"the matrix is said to be over GF({field[1]}), not GF(2)", line)
-        if generator is None and (_GENERATOR.search(remark) or _GENERATOR_NAME.fullmatch(remark)):
-            raise source.error(
-                f"{brief(remark)} suggests that the rows generate the code. Give --generator if "
-                "they do, or --no-generator if they are parity checks",
-                line,
-            )
-
-
 def _rows_of_bits(text: Text) -> Bits:
+    require_one_matrix(text)
     grid = read_grid(text, bits=True)
+    require_one_group(grid)
     one_row = len(grid.codes) == 1 and grid.width > 1
     if text.folded or (one_row and all(map(is_run, grid.row(0)))):
         raise text.source.error(
@@ -97,7 +80,10 @@ def _rows_of_bits(text: Text) -> Bits:
     # GAP displays a zero as a dot.
     if "." in grid.words and grid.codes.all():
         grid = replace(grid, words=["false" if word == "." else word for word in grid.words])
-    return grid.oriented().without_notes().joined().bits()
+    bits = without_ids(grid.oriented()).joined().bits()
+    if text.bracketed:
+        require_shape(text.source, bits.shape)
+    return bits
 
 
 def _entries(source: Source, array: Any) -> Any:

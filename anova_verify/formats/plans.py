@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.formats.grid import BLANK, Grid, read_grid
+from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid, without_ids
+from anova_verify.formats.remarks import require_binary
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import read_text
 from anova_verify.learners.boolean import plans as boolean
@@ -23,7 +24,6 @@ _ANSWER_NAMES = (
     r"(f\(|out\b|output|outcome|value|result|response|label|target|class\b).*",
     r"y|f",
 )
-_ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample")
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ def write_plan(path: Path, text: Iterable[str]) -> None:
 def read_sheet(source: Source, d: int) -> Sheet:
     """A table of points and answers. Without a header, the answer ends each row."""
     text = read_text(source)
+    require_binary(text, matrix=False)
     grid = read_grid(text, bits=True).oriented()
     variables = grid.variables(d)
     # The plan of a family with one member is a header alone.
@@ -91,6 +92,8 @@ def read_sheet(source: Source, d: int) -> Sheet:
         grid = grid if source.answer else replace(grid, names=[])
     if not variables and not grid.names and not source.answer:
         grid = grid.without_notes()
+        if grid.width == 2 and is_run(grid.words[grid.codes[0, 1]]):
+            raise grid.error("the row does not end with one bit: give --answer with its column", 0)
         # Runs of bits stand for a point, with or without its answer.
         grid = grid.spread() if grid.width <= 2 and grid.width <= d else grid.joined()
         if grid.width == d:
@@ -109,13 +112,6 @@ def read_sheet(source: Source, d: int) -> Sheet:
     where = f"column {grid.names[answer] if grid.names else answer + 1}"
     source.report(f"{many(len(bits), 'row')} of {many(d, 'variable')}; the answer is in {where}")
     return Sheet(source, bits, answers, grid.lines)
-
-
-def without_ids(grid: Grid, d: int | None = None) -> Grid:
-    """Without notes, and without the columns that number the rows, unless d columns are left."""
-    grid = grid.without_notes()
-    ids = [j for j, name in enumerate(grid.names) if name.lower() in _ID_NAMES]
-    return grid if grid.width == d else grid.without(ids)
 
 
 def answer_columns(names: list[str]) -> list[int]:

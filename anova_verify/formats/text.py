@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import compress, count
 from typing import NamedTuple
@@ -24,6 +24,7 @@ _LAST_COMMENT = re.compile(r'\s(# |% |//)[^"]*$|/\*.*?\*/')
 _RULE = re.compile(r"(?=.*(---|===))[-=|:+\s]*")
 _OPEN_QUOTE = re.compile(rf'(^|[{_SEPARATORS}])"[^"]*$')
 _DECIMAL = re.compile(r"\+?[0-9]{1,40}(\.[0-9]{0,40})?(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r'(?<![^;\t"])( *[+-]?\d+),(\d+(?:[eE][+-]?\d+)? *)(?![^;\t"])')
 # A value, a missing value, or bits typed with a stray letter or with letters that look like bits.
 looks_like_value = re.compile(
     r"[+−-]?\.?\d.*|[+−.-]|[01OoIl]{2,}|.[01]{3,}"
@@ -38,7 +39,10 @@ class Line(NamedTuple):
 
 @dataclass
 class Text:
-    """`lines` hold the data. `is_data` tells a word that may be meant as data from a name."""
+    """`lines` hold the data. `is_data` tells a word that may be meant as data from a name.
+
+    `endings` are the comments that end a line. `Rows` explains the fields about brackets.
+    """
 
     source: Source
     is_data: IsData
@@ -46,9 +50,12 @@ class Text:
     comments: list[Line]
     numbers: list[int]
     lines: list[str]
+    endings: list[Line]
     bracketed: bool = False
     folded: bool = False
     nested: bool = False
+    arrays: int = 0
+    names: list[Line] = field(default_factory=list)
 
 
 def whole_number(word: str) -> int | None:
@@ -94,6 +101,7 @@ def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
         rows = bracket_rows(source, text.numbers, text.lines)
         text.numbers, text.lines, text.folded = rows.numbers, rows.lines, rows.folded
         text.bracketed, text.nested = True, rows.nested
+        text.arrays, text.names = rows.arrays, [Line(*name) for name in rows.names]
         _split_titles(text)
     return text
 
@@ -108,8 +116,12 @@ def _content(source: Source, is_data: IsData) -> Text:
     lines = whole.split("\n")
     if '"' in whole:
         _join_quoted(source, lines)
+    endings = []
     if any(mark in whole for mark in "#%/"):
-        lines = [line if _COMMENT.match(line) else _LAST_COMMENT.sub("", line) for line in lines]
+        for i, line in enumerate(lines):
+            if _LAST_COMMENT.search(line) and not _COMMENT.match(line):
+                endings += [Line(i + 1, match[0]) for match in _LAST_COMMENT.finditer(line)]
+                lines[i] = _LAST_COMMENT.sub("", line)
     kept = [line[:1].isdigit() for line in lines]
     comments = []
     for i in [i for i, plain in enumerate(kept) if not plain]:
@@ -118,7 +130,22 @@ def _content(source: Source, is_data: IsData) -> Text:
         else:
             kept[i] = bool(lines[i].strip(_BLANK).strip()) and not _RULE.fullmatch(lines[i])
     numbers = list(compress(count(1), kept))
-    return Text(source, is_data, [], comments, numbers, list(compress(lines, kept)))
+    return Text(source, is_data, [], comments, numbers, list(compress(lines, kept)), endings)
+
+
+def read_decimal_commas(text: Text) -> None:
+    """Between semicolons or tabs, or in quotes, `1,0` is a number, as much of Europe writes it."""
+    top = "\n".join(line.strip(";\t ") for line in text.lines[:2])
+    if text.bracketed or not any(mark in top for mark in ';\t"'):
+        return
+    lines = [_DECIMAL_COMMA.sub(r"\1.\2", line) if "," in line else line for line in text.lines]
+    if lines == text.lines:
+        return
+    if len(lines) == 1 and not text.titles and ";" in top:
+        cause = "write 1.0 if these are decimal commas, or put brackets around rows that end with ;"
+        raise text.source.error(cause, text.numbers[0])
+    text.lines = lines
+    text.source.notes.append("a comma within a number is a decimal comma")
 
 
 def _join_quoted(source: Source, lines: list[str]) -> None:

@@ -7,12 +7,18 @@ from typing import Literal
 import numpy as np
 
 from anova_verify.algebra.arrays import pack, unpack
-from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid
+from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid, without_ids
 from anova_verify.formats.header import counts
 from anova_verify.formats.pla import is_pla, read_pla
-from anova_verify.formats.plans import answer_column, answer_columns, without_ids
+from anova_verify.formats.plans import answer_column, answer_columns
 from anova_verify.formats.source import Source, named
-from anova_verify.formats.text import Text, looks_like_value, read_text, whole_number
+from anova_verify.formats.text import (
+    Text,
+    looks_like_value,
+    read_decimal_commas,
+    read_text,
+    whole_number,
+)
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import brief, many, within
 
@@ -65,6 +71,7 @@ def _text(source: Source) -> Text:
     letters = re.compile("[0-9a-f]+" if digits else "[0-9a-f]{3,}|[a-f]{2}", re.IGNORECASE)
     text = read_text(source, lambda word: looks_like_value(word) or letters.fullmatch(word))
     text.lines = [re.sub(r"^[^=]*=\s*(?=0[xX])", "", line) for line in text.lines]
+    read_decimal_commas(text)
     return text
 
 
