@@ -107,6 +107,9 @@ class Grid:
             columns = variable_columns(self.names, d, self.source.first_variable)
         except InputError as error:
             raise self.error(f"{error} (--first-variable says where they start)") from None
+        spelled = re.findall(r"(?<![a-z])x[_\[({]*(\d{1,9})", " ".join(self.names).lower())
+        if not columns and spelled != sorted(spelled, key=int):
+            raise self.error("the variables are out of order: give each a column, named as x0 is")
         if columns and self.names[columns[0]].endswith("1"):
             self.source.notes.append(f"variables count from 1, so {self.name(columns[0])} is x0")
         return columns
@@ -172,7 +175,7 @@ class Grid:
             return self.error(f"{cause} {lengths[first]}", second)
         word = self.words[self.codes[i, j]]
         cause = f"{self.name(j)} must be 0 or 1, not {(word and brief(word)) or 'empty'}"
-        if re.fullmatch(r"0+\s+[01]", word):
+        if re.fullmatch(r"0+\s+[01]", word) and "," in self.source.text:
             cause += ". If these are decimal commas, put semicolons or tabs between the cells"
         return self.error(cause, i)
 

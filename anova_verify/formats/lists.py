@@ -1,9 +1,11 @@
 """Files with one item a row: points, sets of variables, and the edges of a graph."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
-from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.algebra.arrays import VARIABLE
+from anova_verify.formats.grid import Grid, read_grid, without_ids
 from anova_verify.formats.remarks import require_binary
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import Text, looks_like_value, read_text, whole_number
@@ -14,6 +16,7 @@ _VARIABLE = re.compile(r"(x_?)?((?!0[0-9]).*)", re.IGNORECASE)
 # A variable or a product, even with a slip in it.
 _NEARLY_TERM = re.compile(r"∅|x\w?|x_?\d.*|[a-z]\d+|.+\*.+", re.IGNORECASE)
 _FACTORS = re.compile(r"[\s,*∅{}]+|(?<=[0-9])(?=[xX])")
+_MEASURE = re.compile(r"size|weight|count|degree|length|coef\w*", re.IGNORECASE)
 _DASH = re.compile(r"(?<=[0-9])(-+|\s+-+\s+)(?=[xX0-9])")
 # networkx.write_edgelist puts a dictionary of attributes after each edge.
 _ATTRIBUTES = re.compile(r"""(?<=[0-9])[\s,;]+"?\{('.*)?\}"?\s*$""")
@@ -22,9 +25,7 @@ _ATTRIBUTES = re.compile(r"""(?<=[0-9])[\s,;]+"?\{('.*)?\}"?\s*$""")
 def read_points(source: Source, d: int) -> Bits:
     """An (n, d) array from rows of bits, or from the columns x0 … x{d-1} of a table."""
     d = integer("d", d, 1, MAX_D)
-    text = read_text(source)
-    require_binary(text, matrix=False)
-    grid = read_grid(text, bits=True).oriented()
+    grid = point_grid(text := read_text(source))
     if columns := grid.variables(d):
         grid.ignore(sorted(set(range(grid.width)) - set(columns)))
         grid = grid.take(columns)
@@ -39,11 +40,27 @@ def read_points(source: Source, d: int) -> Bits:
     return points.reshape(-1, d)
 
 
+def point_grid(text: Text) -> Grid:
+    """A row for each point. Rows that are named like variables need a word from the user."""
+    require_binary(text, matrix=False)
+    grid = read_grid(text, bits=True)
+    if len(text.names) == len(grid.codes) > 1:
+        grid = replace(grid, labels=[name.text for name in text.names])
+    labels = grid.labels or (grid.column(0) if grid.width and grid.wordy(0) else [])
+    variables = [label for label in labels if VARIABLE.fullmatch(label.rstrip(":"))]
+    if variables and len(labels) > 1 and text.source.transpose is None and not grid.variables(None):
+        raise text.source.error(
+            f"a row is named {variables[0]}. Give --transpose if each row is a variable, "
+            "or --no-transpose if each is a point"
+        )
+    return grid.oriented()
+
+
 def read_sets(source: Source, d: int, *, distinct: bool = False) -> list[Monomial]:
     """The sets in the file's order, as sorted tuples. `distinct` refuses a repeated one."""
     text = read_text(source, _looks_like_term)
     text.lines = [re.sub(r"\s*\*\s*", "*", line).replace(" + ", ",") for line in text.lines]
-    grid = _list_grid(text, "sets")
+    grid = _list_grid(text, "sets", d)
     rows = [[_factors(cell) for cell in grid.row(i)] for i in range(len(grid.codes))]
     products = any(len(cell) > 1 for row in rows for cell in row)
     items = []
@@ -78,7 +95,7 @@ def read_graph(source: Source, d: int) -> Any:
 
     text = read_text(source, _looks_like_term)
     text.lines = [_DASH.sub(" ", _ATTRIBUTES.sub("", line)) for line in text.lines]
-    grid = _list_grid(text, "edges")
+    grid = _list_grid(text, "edges", d)
     items = [(i, _factors(" ".join(grid.row(i)))) for i in range(len(grid.codes))]
     graph = networkx.empty_graph(integer("d", d, 1, MAX_D))
     for i, ends in enumerate(_numbers(grid, items, d)):
@@ -98,9 +115,21 @@ def _factors(cell: str) -> list[str]:
     return [word for word in _FACTORS.split(cell) if word]
 
 
-def _list_grid(text: Text, what: str) -> Grid:
+def _list_grid(text: Text, what: str, d: int) -> Grid:
     _require_items(text, what)
-    return read_grid(text).without_notes()
+    # Of two columns such as `row,col`, neither numbers the rows.
+    grid = without_ids(read_grid(text), 2)
+    for name in filter(_MEASURE.fullmatch, grid.names):
+        raise grid.error(f"column {name} holds no variables: remove it")
+    first = grid.row(0) if len(grid.codes) else []
+    if first == [str(d), str(len(grid.codes) - 1)] and text.source.header is None:
+        raise text.source.error(
+            f"give --header if this line counts the variables and the {what}, else --no-header",
+            grid.lines[0],
+        )
+    if first[:1] == ["1."] and not first[-1].endswith("."):
+        raise text.source.error("remove the numbers of the lines, such as '1.'", grid.lines[0])
+    return grid
 
 
 def _require_items(text: Text, what: str) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid, without_ids
-from anova_verify.formats.remarks import require_binary
+from anova_verify.formats.grid import BLANK, Grid, is_run, without_ids
+from anova_verify.formats.lists import point_grid
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import read_text
 from anova_verify.learners.boolean import plans as boolean
@@ -79,8 +79,7 @@ def write_plan(path: Path, text: Iterable[str]) -> None:
 def read_sheet(source: Source, d: int) -> Sheet:
     """A table of points and answers. Without a header, the answer ends each row."""
     text = read_text(source)
-    require_binary(text, matrix=False)
-    grid = read_grid(text, bits=True).oriented()
+    grid = point_grid(text)
     variables = grid.variables(d)
     # The plan of a family with one member is a header alone.
     if not len(grid.codes) and not variables:

@@ -1,6 +1,7 @@
 """What a file says about its rows: their field, their role, and how many matrices they form."""
 
 import re
+from unicodedata import normalize
 
 from anova_verify.formats.brackets import ONE_A_FILE
 from anova_verify.formats.grid import Grid
@@ -10,9 +11,10 @@ from anova_verify.model.errors import brief
 
 _SIZE = r"(?P<size>\d{1,40}(?:\s*(?:\^|\*\*)\s*\{?\w+|,\s*\d+(?=\)))?)(?!\.?\d)"
 _FIELD = re.compile(
-    rf"""(?: \b(?:GF|(?:Finite|Galois)\ ?Field) [\s_(\[{{]* | \bF\}}?_[({{]? | 𝔽_?\{{?
+    rf"""(?: \b(?:GF|(?:Finite|Galois)\ ?Field) [\s_(\[{{]* | \b(?-i:F)\}}?_[({{]? | 𝔽_?\{{?
     | \bover\s+(?:the\ field\s+)?F\(? | \bfield\ (?:of|with)\ (?:size\ |order\ )?
-    | \b(?:field|alphabet|characteristic)(?:[ _]?(?:size|order))? "?\s*[:=,;\s][\s"]*F?\(?
+    | \b(?:field|alphabet|characteristic)(?:[ _]?(?:size|order))? "?\s*[:=,;\t][\s"]*F?\(?
+    | \b(?:field\ size|characteristic)\s+
     ){_SIZE}""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -28,7 +30,9 @@ _OTHER_ALPHABET = re.compile(
 # A binary code is often built from a larger field, or from arithmetic on its columns' numbers.
 _BINARY = re.compile(r"(?<!non-)(?<!not )\bbinary\b|\bover GF\(2\)|\b(roots?|zeros) in\b", re.I)
 _ON_COLUMNS = re.compile(r"shift|circulant|residue|ind(ex|ices)|coset", re.I)
-_SUBSCRIPTS = str.maketrans({chr(0x2080 + digit): f"_{digit}" for digit in range(10)})
+_SUBSCRIPT = re.compile("[₀-₉]+")
+# In F_2^7 the power is the length of the vectors.
+_LENGTH = re.compile(r"(?<=[FZ𝔽}])(_?2)\^")
 # A JSON key with a value that is no bit, Python's `% 3` after an array, and galois's `order=3`.
 _JSON_PAIR = re.compile(r'"[^"\n]*"\s*:\s*(?:"[^"\n]*"|[2-9]\d*|1\d+)')
 _REDUCTION = re.compile(r"(?:(?:\)|\]\]) *% *|order=)(\d[\d^*]*)[)\s]*$")
@@ -45,7 +49,7 @@ _NAMING = re.compile(
 # As in HX, h_z, "X checks" and "Z-type". The group is the type.
 _PAULI = re.compile(r"\b(?:[hgls]_?\{?(?=[xz]\d*\b)|(?=[xz][-_ ](?:type|check|stab)))([xz])", re.I)
 _MATRIX_NAME = re.compile(r"\b[GH](?:_?\d+|_\w+)?\b")
-_WHOLE = re.compile(r"\b(matrix|code|generators?|logicals?|syndrome)\b", re.IGNORECASE)
+_WHOLE = re.compile(r"\b(matrix|code|generators?|logicals?|syndrome|s?box)\b", re.IGNORECASE)
 _PART = re.compile(r"\b(rows?|rest|half|part|continued|end|of the)\b", re.IGNORECASE)
 # One word, perhaps with a size, unless it speaks of some rows.
 _BARE_NAME = re.compile(
@@ -68,7 +72,7 @@ def require_binary(text: Text, matrix: bool = True) -> None:
         remarks += [(None, pair) for pair in dict.fromkeys(_JSON_PAIR.findall(source.text))]
         remarks += [(None, f"mod {size}") for size in _REDUCTION.findall(source.text[-HEAD:])]
     for line, remark in remarks:
-        if other := _other_field(remark[:HEAD].translate(_SUBSCRIPTS), matrix):
+        if other := _other_field(remark[:HEAD], matrix):
             raise source.error(
                 f"{brief(remark.strip())} says that the entries are {other}, and only GF(2) is "
                 "supported. If they are over GF(2), remove those words",
@@ -77,6 +81,8 @@ def require_binary(text: Text, matrix: bool = True) -> None:
 
 
 def _other_field(remark: str, matrix: bool) -> str | None:
+    remark = _SUBSCRIPT.sub(lambda digits: "_" + normalize("NFKC", digits[0]), remark)
+    remark = _LENGTH.sub(r"\1 ", remark)
     fields = [match["size"] for match in _FIELD.finditer(remark)]
     moduli = [match["size"] for match in _MODULUS.finditer(remark)]
     # Names such as F_1, F_2, F_3 only count the columns.
@@ -149,7 +155,7 @@ def _other_heading(remark: Line, above: list[Line]) -> Line | None:
 
 
 def require_one_group(grid: Grid) -> None:
-    """Refuse names of columns or of rows that speak of two matrices, and labels that start again."""
+    """Refuse columns or rows whose names speak of two matrices, and labels that start again."""
     sides = [name for name in grid.names if name.lower().replace("_", "") in ("hx", "hz")]
     if len(set(sides)) > 1:
         raise grid.error(f"{' and '.join(sides[:2])} are different matrices. {ONE_A_FILE}")
@@ -180,4 +186,4 @@ def require_shape(source: Source, shape: tuple[int, ...]) -> None:
 
 def _several(source: Source, first: Line, second: Line, remedy: str) -> Exception:
     places = " and ".join(f"{brief(h.text.strip())} on line {h.number}" for h in (first, second))
-    return source.error(f"{places} start different matrices. {ONE_A_FILE}. If it is one, {remedy}")
+    return source.error(f"{places} start different tables. {ONE_A_FILE}. If it is one, {remedy}")

@@ -11,6 +11,7 @@ from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid, without_id
 from anova_verify.formats.header import counts
 from anova_verify.formats.pla import is_pla, read_pla
 from anova_verify.formats.plans import answer_column, answer_columns
+from anova_verify.formats.remarks import require_one_matrix
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import (
     Text,
@@ -88,7 +89,8 @@ def _from_text(text: Text, layout: Layout | None, minus_one: int | None) -> Tabl
     if gaps.any():
         raise grid.error("a cell is empty", int(gaps.argmax()))
     words = {grid.words[code] for code in np.unique(grid.codes)} - {""}
-    layout = layout or _layout(grid, words, text.bracketed)
+    if layout is None and (layout := _layout(grid, words, text.bracketed)) == "values":
+        require_one_matrix(text)
     if layout in ("rows", "truth"):
         return _tables_in_rows(grid, words, layout, minus_one)
     values = _values(grid, words, minus_one)

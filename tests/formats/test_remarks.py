@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from anova_verify.formats.lists import read_points, read_sets
+from anova_verify.formats.lists import read_graph, read_points, read_sets
 from anova_verify.formats.matrices import read_matrix
 from anova_verify.formats.plans import read_sheet
 from anova_verify.formats.truth_tables import read_tables
@@ -66,6 +66,7 @@ def test_several_matrices_are_refused(write, text, lines):
         "x1,1,1,0\nx2,0,1,1\nx3,1,0,1",
         "# over GF(2), F_2, mod 2, q = 2\n" + ROWS,
         "# binary BCH code over GF(2^4)\n" + ROWS,
+        "# Field 3: a subspace of F_2^7, GF(2)^n or 𝔽₂^3, from f_3\n" + ROWS,
         "# with roots in GF(16)\n" + ROWS,
         "# shifts mod 31, p = 0.01\n" + ROWS,
         "# over Z_12 x Z_6\n" + ROWS,
@@ -87,7 +88,7 @@ def test_one_binary_matrix_is_read(write, text):
     [
         *("GF(3)", "gf 4", "GF(2^2)", "GF(2**3)", "GF(2, 2)", "F_4", "F_{16}", "over F3", "𝔽₃"),
         *(r"\mathbb{F}_5", "mod 3", "(modulo 5)", "q = 3", "q=4", "over Z_4", "over Z/3Z"),
-        *("field size: 9", "ternary", "3-ary", "non-binary", "binary entries over GF(3)"),
+        *("F₁₆", "field size: 9", "ternary", "3-ary", "non-binary", "binary entries over GF(3)"),
     ],
 )
 def test_another_field_is_refused(write, remark):
@@ -170,6 +171,39 @@ def test_an_answer_before_a_run_of_bits(write):
     assert read_sheet(write("0,01\n1,10", answer="1"), 2).answers.tolist() == [0, 1]
     with pytest.raises(InputError):
         read_sheet(write("f(0,1) = 1\nf(1,1) = 0"), 2)
+
+
+@pytest.mark.parametrize(
+    "text", ["y=[1,1,0]\nx0=[0,1,1]\nx1=[0,0,1]", "y,1,1,0\nx0,0,1,1\nx1,0,0,1"]
+)
+def test_a_row_for_each_variable(write, text):
+    with pytest.raises(InputError, match="--transpose"):
+        read_sheet(write(text), 2)
+    found = read_sheet(write(text, transpose=True), 2)
+    assert (found.points.tolist(), found.answers.tolist()) == ([[0, 0], [1, 0], [1, 1]], [1, 1, 0])
+
+
+@pytest.mark.parametrize("text", ["x1x0,y\n01,1", "x[1],x[0],y\n0,1,1"])
+def test_variables_out_of_order(write, text):
+    with pytest.raises(InputError, match="out of order"):
+        read_sheet(write(text), 2)
+
+
+def test_numbers_that_are_no_variables(write):
+    assert read_sets(write("id,a,b\n0,1,2\n1,3,4"), 5) == [(1, 2), (3, 4)]
+    assert read_sets(write("row,col\n0,1"), 5) == [(0, 1)]
+    for text, words in ("a,b,weight\n0,1,3", "weight"), ("1. 0 2\n2. 3 4", "numbers of the lines"):
+        with pytest.raises(InputError, match=words):
+            read_sets(write(text), 5)
+    counted = "3 1\n1 2\n"
+    with pytest.raises(InputError, match="--header"):
+        read_graph(write(counted, first_variable=1), 3)
+    assert list(read_graph(write(counted, first_variable=1, header=True), 3).edges) == [(0, 1)]
+
+
+def test_two_boxes_under_headings_are_not_one(write):
+    with pytest.raises(InputError, match="line 1 and '# S2' on line 3"):
+        read_tables(write("# S1\n9 4 1 2\n# S2\n1 2 7 0"))
 
 
 def test_one_query(cli):
