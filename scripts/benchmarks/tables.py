@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from itertools import product
 from typing import Any
@@ -15,8 +16,8 @@ from anova_verify.model.questions import MinQueries
 from benchmarks import one_shot
 from benchmarks.timing import Row
 
-# The textbook ILP gets ten times our time, and at least this long.
-PATIENCE = 12.0
+# The textbook ILP gets eleven times our CPU time, and at least this long.
+PATIENCE = 10.1
 CUBES = [1, 2, 3, 4, 4, 5, 6, 6, 7, 7]  # OEIS A303735
 
 
@@ -45,19 +46,16 @@ def textbook_ilp(table: av.Table, errors: int, patience: float) -> tuple[float, 
     for row in np.unique(table.codes[first] != table.codes[second], axis=0):
         model.add(cp_model.LinearExpr.sum(asked[row].tolist()) > 2 * errors)
     model.minimize(cp_model.LinearExpr.sum(asked.tolist()))
-    solver, used = cp_model.CpSolver(), 0.0
+    solver, start = cp_model.CpSolver(), time.process_time()
     solver.parameters.num_workers = 1
-    # CP-SAT's limit is on the clock. On a busy machine it gets more, until it has had its share.
-    while used < 0.95 * patience:
-        solver.parameters.max_time_in_seconds = (
-            1.2 * solver.wall_time * patience / used if used else 1.2 * patience
-        )
-        start = time.process_time()
-        solved = solver.solve(model) == cp_model.OPTIMAL
-        used = time.process_time() - start
-        if solved:
-            return used, round(solver.objective_value)
-    return used, None
+    # CP-SAT's own limit is on the clock, which would short-change it on a busy machine.
+    with ThreadPoolExecutor(1) as pool:
+        status = pool.submit(solver.solve, model)
+        while not wait([status], 0.05).done:
+            if time.process_time() - start > patience:
+                solver.stop_search()
+    solved = status.result() == cp_model.OPTIMAL
+    return time.process_time() - start, round(solver.objective_value) if solved else None
 
 
 def cases(seed: int, long: bool) -> dict[str, tuple[av.Table, int]]:
