@@ -70,13 +70,18 @@ def _verdict(said: dict[str, Any], path: Path) -> Verdict:
 
 
 def _statement(said: dict[str, Any], written: dict[str, Any]) -> Statement:
-    """The file gives only the names of its rules, and which rows the digest takes as strings."""
+    """The file gives only names, of rules and in a table, and which rows are written as strings."""
     question = dict(said["question"])
     for key in set(MATRICES) & set(question):
         question[key] = [
             _bit_string(row, question["length"]) if isinstance(form, str) else row
             for row, form in zip(question[key], written["question"][key], strict=True)
         ]
+    if "table" in question:
+        table = written["question"]["table"]
+        width = len(f"{len(table['symbol_names']) - 1:x}")
+        rows = ["".join(f"{answer:0{width}x}" for answer in row) for row in question["table"]]
+        question["table"] = table | {"rows": rows}
     names = {side: set(_rule_names(proof)) for side, proof in sorted(written["evidence"].items())}
     rules = {side: [r for r in RULES.values() if r.name in names[side]] for side in names}
     used = [rule for side in rules.values() for rule in side]

@@ -8,6 +8,9 @@ import AnovaVerify.Rules.NoFunction
 import AnovaVerify.Rules.NullWeight
 import AnovaVerify.Rules.OddCover
 import AnovaVerify.Rules.OneShot
+import AnovaVerify.Rules.TableAdaptive
+import AnovaVerify.Rules.TableIdentifies
+import AnovaVerify.Rules.TablePlan
 import AnovaVerify.Rules.WorstOddCover
 /-! The checker: each proof goes to the rule that it names, in the table for its question. -/
 namespace AnovaVerify
@@ -22,6 +25,8 @@ def dispatch (sub : Checker) : Checker where
     | .worstOddCover d most => (WorstOddCover.lowerRules sub d most).apply
     | .oneShot F allowed errors => (OneShot.lowerRules sub F allowed errors).apply
     | .adaptive F allowed => (Adaptive.lowerRules sub F allowed).apply
+    | .tablePlan T errors repeats => (TablePlan.lowerRules sub T errors repeats).apply
+    | .tableAdaptive T errors => (TableAdaptive.lowerRules sub T errors).apply
   upper
     | .nullWeight c => (NullWeight.upperRules sub c).apply
     | .cssDistance length hx hz => (CssDistance.upperRules sub length hx hz).apply
@@ -30,12 +35,16 @@ def dispatch (sub : Checker) : Checker where
     | .worstOddCover d most => (WorstOddCover.upperRules sub d most).apply
     | .oneShot F allowed errors => (OneShot.upperRules sub F allowed errors).apply
     | .adaptive F allowed => (Adaptive.upperRules sub F allowed).apply
+    | .tablePlan T errors repeats => (TablePlan.upperRules sub T errors repeats).apply
+    | .tableAdaptive T errors => (TableAdaptive.upperRules sub T errors).apply
   proved
     | .identifies F points errors => (Identifies.provedRules sub F points errors).apply
+    | .tableIdentifies T asked errors => (TableIdentifies.provedRules sub T asked errors).apply
     | .noFunction c => (NoFunction.provedRules sub c).apply
     | .noCode n k distance dual => (NoCode.provedRules sub n k distance dual).apply
   refuted
     | .identifies F points errors => (Identifies.refutedRules sub F points errors).apply
+    | .tableIdentifies T asked errors => (TableIdentifies.refutedRules sub T asked errors).apply
     | .noFunction c => (NoFunction.refutedRules sub c).apply
     | .noCode .. => Table.apply []
 

@@ -176,6 +176,39 @@ def NoCode (n k distance : Nat) (dual : Option Nat) : Prop :=
   ¬ ∃ words, IsCode n k distance words ∧ ∀ j ∈ dual, (∀ x ∈ words, ones n x % 2 = 0) ∧
     NullWeight { length := n, rows := words } j ∧ ∀ i < j, ¬ NullWeight { length := n, rows := words } i
 
+/-! ## Tables -/
+
+/-- A row for each member and a column for each query, both numbered from 0. -/
+structure Answers where
+  members : Nat
+  queries : Nat
+  rows : Array (Array Nat)
+
+def Answers.answer (T : Answers) (m q : Nat) : Nat := T.rows[m]![q]!
+
+/-- Each two members differ on more than `2 * errors` of the queries, repeats counted. -/
+def TableIdentifies (T : Answers) (asked : List Nat) (errors : Nat) : Prop :=
+  ∀ a < T.members, ∀ b < T.members, a ≠ b →
+    2 * errors < asked.countP fun q => T.answer a q != T.answer b q
+
+/-- Some `n` queries, distinct unless `repeats`, identify the members. -/
+def TablePlan (T : Answers) (errors : Nat) (repeats : Bool) (n : Nat) : Prop :=
+  ∃ asked : List Nat, (∀ q ∈ asked, q < T.queries) ∧ (repeats ∨ asked.Nodup) ∧
+    asked.length = n ∧ TableIdentifies T asked errors
+
+/-- At most one member has a life left. -/
+def Answers.Settled (T : Answers) (lives : Nat → Nat) : Prop :=
+  ∀ a < T.members, ∀ b < T.members, 0 < lives a → 0 < lives b → a = b
+
+/-- A learner settles it within `n` queries, whatever the answers. Each answer costs a life of
+every member that would give another. -/
+def Answers.Wins (T : Answers) : (n : Nat) → (lives : Nat → Nat) → Prop
+  | 0, lives => T.Settled lives
+  | n + 1, lives => T.Settled lives ∨
+    ∃ q < T.queries, ∀ symbol, T.Wins n fun m => if T.answer m q = symbol then lives m else lives m - 1
+
+def TableAdaptive (T : Answers) (errors n : Nat) : Prop := T.Wins n fun _ => errors + 1
+
 /-! ## Statements -/
 
 /-- A question whose value is the least `n` that it `Reaches`, or infinity if there is none. -/
@@ -187,6 +220,8 @@ inductive Optimum where
   | worstOddCover (d most : Nat)
   | oneShot (F : Family) (allowed : Option (List Nat)) (errors : Nat)
   | adaptive (F : Family) (allowed : Option (List Nat))
+  | tablePlan (T : Answers) (errors : Nat) (repeats : Bool)
+  | tableAdaptive (T : Answers) (errors : Nat)
 
 def Optimum.Reaches : Optimum → Nat → Prop
   | .nullWeight c => NullWeight c
@@ -196,15 +231,19 @@ def Optimum.Reaches : Optimum → Nat → Prop
   | .worstOddCover d most => WorstOddCover d most
   | .oneShot F allowed errors => OneShot F allowed errors
   | .adaptive F allowed => Adaptive F allowed
+  | .tablePlan T errors repeats => TablePlan T errors repeats
+  | .tableAdaptive T errors => TableAdaptive T errors
 
 /-- A question that asks whether a sentence is true. -/
 inductive Decision where
   | identifies (F : Family) (points : List Nat) (errors : Nat)
+  | tableIdentifies (T : Answers) (asked : List Nat) (errors : Nat)
   | noFunction (c : Constraints)
   | noCode (n k distance : Nat) (dual : Option Nat)
 
 def Decision.Holds : Decision → Prop
   | .identifies F points errors => Identifies F points errors
+  | .tableIdentifies T asked errors => TableIdentifies T asked errors
   | .noFunction c => NoFunction c
   | .noCode n k distance dual => NoCode n k distance dual
 

@@ -41,6 +41,12 @@ def minQueries (F : Family) (adaptive : Bool) (allowed : Option (List Nat)) (err
   question "min-queries" [("family", family F), ("adaptive", toString adaptive),
     ("allowed", orNull (list (bits F.d)) allowed), ("errors", toString errors)]
 
+def table (T : Answers) : String := list (list toString ·.toList) T.rows.toList
+
+def tableQueries (T : Answers) (adaptive : Bool) (errors : Nat) (repeats : Bool) :=
+  question "table-queries" [("table", table T), ("adaptive", toString adaptive),
+    ("errors", toString errors), ("repeats", toString repeats)]
+
 def optimum : Optimum → String
   | .nullWeight c => question "null-weight" <|
     [("length", toString c.length), ("rows", list places c.rows),
@@ -52,12 +58,16 @@ def optimum : Optimum → String
   | .worstOddCover d most => question "worst-odd-cover" [("d", toString d), ("sets", toString most)]
   | .oneShot F allowed errors => minQueries F false allowed errors
   | .adaptive F allowed => minQueries F true allowed 0
+  | .tablePlan T errors repeats => tableQueries T false errors repeats
+  | .tableAdaptive T errors => tableQueries T true errors true
 
 def decision : Decision → String
   | .identifies F points errors => question "identifies"
     [("family", family F), ("points", list (bits F.d) points), ("errors", toString errors)]
   | .noCode n k distance dual => question "no-code" [("length", toString n),
     ("dimension", toString k), ("distance", toString distance), ("dual_distance", orNull toString dual)]
+  | .tableIdentifies T asked errors => question "table-identifies"
+    [("table", table T), ("queries", list toString asked), ("errors", toString errors)]
   | .noFunction c =>
     let range := orNull fun (least, most) => list toString [least, (most : Nat)]
     let parity (p : Parity) := object [("total", toString p.total.toNat),
@@ -73,7 +83,8 @@ def statement : Statement → List (String × String)
   | .proved q => [("question", decision q), ("status", text "proved")]
   | .refuted q => [("question", decision q), ("status", text "refuted")]
 
-deriving instance Repr for Family, Parity, Constraints, Words, Code, Optimum, Decision, Statement
+deriving instance Repr for Family, Parity, Constraints, Words, Code, Answers
+deriving instance Repr for Optimum, Decision, Statement
 
 /-- With `terms`, a statement is also given in Lean's own syntax. -/
 def verdict (terms : Bool) : Result Statement → String

@@ -8,6 +8,9 @@ import AnovaVerify.Proofs.NoFunction
 import AnovaVerify.Proofs.NullWeight
 import AnovaVerify.Proofs.OddCover
 import AnovaVerify.Proofs.OneShot
+import AnovaVerify.Proofs.TableAdaptive
+import AnovaVerify.Proofs.TableIdentifies
+import AnovaVerify.Proofs.TablePlan
 import AnovaVerify.Proofs.WorstOddCover
 namespace AnovaVerify
 
@@ -20,6 +23,8 @@ theorem dispatch_sound (sound : Checker.Sound sub) : (dispatch sub).Sound where
     | .worstOddCover .. => (WorstOddCover.lowerRules_sound sound).apply
     | .oneShot .. => (OneShot.lowerRules_sound sound).apply
     | .adaptive .. => (Adaptive.lowerRules_sound sound).apply
+    | .tablePlan .. => (TablePlan.lowerRules_sound sound).apply
+    | .tableAdaptive .. => (TableAdaptive.lowerRules_sound sound).apply
   upper {q} := match q with
     | .nullWeight .. => (NullWeight.upperRules_sound sound).apply
     | .cssDistance .. => (CssDistance.upperRules_sound sound).apply
@@ -28,12 +33,16 @@ theorem dispatch_sound (sound : Checker.Sound sub) : (dispatch sub).Sound where
     | .worstOddCover .. => (WorstOddCover.upperRules_sound sound).apply
     | .oneShot .. => (OneShot.upperRules_sound sound).apply
     | .adaptive .. => (Adaptive.upperRules_sound sound).apply
+    | .tablePlan .. => (TablePlan.upperRules_sound sound).apply
+    | .tableAdaptive .. => (TableAdaptive.upperRules_sound sound).apply
   proved {q} := match q with
     | .identifies .. => (Identifies.provedRules_sound sound).apply
+    | .tableIdentifies .. => (TableIdentifies.provedRules_sound sound).apply
     | .noFunction .. => (NoFunction.provedRules_sound sound).apply
     | .noCode .. => (NoCode.provedRules_sound sound).apply
   refuted {q} := match q with
     | .identifies .. => (Identifies.refutedRules_sound sound).apply
+    | .tableIdentifies .. => (TableIdentifies.refutedRules_sound sound).apply
     | .noFunction .. => (NoFunction.refutedRules_sound sound).apply
     | .noCode n k distance dual => (Table.nil (claim := fun _ => ¬ NoCode n k distance dual)).apply
 

@@ -4,10 +4,9 @@ import AnovaVerify.Proofs.OneShot.CodeSearch
 import AnovaVerify.Proofs.OneShot.ColumnSearch
 import AnovaVerify.Proofs.OneShot.CompressedBall
 import AnovaVerify.Proofs.OneShot.Counting
-import AnovaVerify.Proofs.OneShot.DualWeights
 import AnovaVerify.Proofs.OneShot.ForcedBall
-import AnovaVerify.Proofs.OneShot.ForcedPoints
 import AnovaVerify.Proofs.OneShot.Griesmer
+import AnovaVerify.Proofs.OneShot.Hitting
 import AnovaVerify.Proofs.OneShot.Indistinguishable
 import AnovaVerify.Proofs.OneShot.MonomialPoints
 import AnovaVerify.Proofs.OneShot.NullCode
@@ -26,8 +25,9 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons rareTerm_sound <|
   Table.cons byGriesmer_sound <|
   Table.cons forcedBall_sound <|
-  Table.cons forcedPoints_sound <|
-  Table.cons dualWeights_sound <|
+  Table.cons (hitting_sound Hitting.forcedPoints_bounds) <|
+  Table.cons (hitting_sound Hitting.dualWeights_bounds) <|
+  Table.cons (hitting_sound Hitting.setSearch_bounds) <|
   Table.cons queryMatrix_sound <|
   Table.cons columnSearch_sound <|
   Table.cons codeSearch_sound <|

@@ -65,6 +65,9 @@ def arrayOf (item : Reader α) : Reader (Array α)
 
 def listOf (item : Reader α) : Reader (List α) := fun json => Array.toList <$> arrayOf item json
 
+/-- As `listOf`, in a form that a proof can take apart. -/
+def eachOf (item : Reader α) : Reader (List α) := fun list => do (← listOf json list).mapM item
+
 /-- The digits from `start` on, by halves, so that a long row takes no quadratic time. -/
 private def digits (bytes : ByteArray) (start count : Nat) : Nat :=
   if count ≤ 1 then if count == 1 && bytes[start]! == 49 then 1 else 0

@@ -97,6 +97,36 @@ private def noCode : Reader Decision := fun json => do
   require (dual = none ∨ distance % 2 = 0) "with a dual distance, the distance must be even"
   return .noCode n k distance dual
 
+private def nameCount : Reader Nat := fun json => do
+  let names := (← listOf text json).mergeSort
+  require ((names.zip names.tail).all fun (a, b) => a != b) "a name is listed twice"
+  return names.length
+
+/-- Each answer is a symbol's place, in as many hexadecimal digits as the last place has. -/
+private def answers (queries symbols : Nat) : Reader (Array Nat) := fun json => do
+  let width := (Nat.toDigits 16 (symbols - 1)).length
+  let some digits := (← text json).toList.toArray.mapM "0123456789abcdef".toList.idxOf?
+    | reject "expected hexadecimal digits"
+  require (digits.size = queries * width) s!"expected {queries * width} digits"
+  let row := (Array.range queries).map fun q => digits.foldl (16 * · + ·) 0 (q * width) (q * width + width)
+  require (row.all (· < symbols)) "an answer is no symbol's place"
+  return row
+
+private def table : Reader Answers := fun json => do
+  knownKeys json ["member_names", "query_names", "symbol_names", "rows"]
+  let members ← json.get "member_names" nameCount
+  let queries ← json.get "query_names" nameCount
+  let rows ← json.get "rows" (arrayOf (answers queries (← json.get "symbol_names" nameCount)))
+  require (0 < members ∧ rows.size = members) "expected at least one member, and a row for each"
+  return { members, queries, rows }
+
+private def tableQueries : Reader Optimum := fun json => do
+  knownKeys json ["kind", "table", "adaptive", "errors", "repeats"]
+  let T ← json.get "table" table
+  let errors ← json.getD "errors" nat 0
+  let repeats := (← optional json "repeats" bool) == some true && 0 < errors
+  return if ← json.getD "adaptive" bool false then .tableAdaptive T errors else .tablePlan T errors repeats
+
 def question : Reader (Optimum ⊕ Decision) := fun json => do
   match ← json.get "kind" text with
   | "null-weight" => return .inl (.nullWeight (← code json))
@@ -118,6 +148,12 @@ def question : Reader (Optimum ⊕ Decision) := fun json => do
     knownKeys json ["kind", "family", "points", "errors"]
     let F ← json.get "family" family
     return .inr (.identifies F (← json.get "points" (points F.d)) (← json.getD "errors" nat 0))
+  | "table-queries" => return .inl (← tableQueries json)
+  | "table-identifies" =>
+    knownKeys json ["kind", "table", "queries", "errors"]
+    let T ← json.get "table" table
+    let asked ← json.get "queries" (listOf (below T.queries))
+    return .inr (.tableIdentifies T asked (← json.getD "errors" nat 0))
   | kind => lacks "question" kind
 
 def status (lower upper : Bound) : String :=

@@ -4,10 +4,9 @@ import AnovaVerify.Rules.OneShot.CodeSearch
 import AnovaVerify.Rules.OneShot.ColumnSearch
 import AnovaVerify.Rules.OneShot.CompressedBall
 import AnovaVerify.Rules.OneShot.Counting
-import AnovaVerify.Rules.OneShot.DualWeights
 import AnovaVerify.Rules.OneShot.ForcedBall
-import AnovaVerify.Rules.OneShot.ForcedPoints
 import AnovaVerify.Rules.OneShot.Griesmer
+import AnovaVerify.Rules.OneShot.Hitting
 import AnovaVerify.Rules.OneShot.Indistinguishable
 import AnovaVerify.Rules.OneShot.MonomialPoints
 import AnovaVerify.Rules.OneShot.NullCode
@@ -25,8 +24,9 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("rare-term", rareTerm F errors),
   ("griesmer", byGriesmer F errors),
   ("forced-ball", forcedBall F),
-  ("forced-points", forcedPoints F allowed errors),
-  ("dual-weights", dualWeights F allowed errors),
+  ("forced-points", hitting F allowed errors fun P _ _ => Hitting.forcedPoints P),
+  ("dual-weights", hitting F allowed errors Hitting.dualWeights),
+  ("set-search", hitting F allowed errors Hitting.setSearch),
   ("query-matrix", queryMatrix F allowed errors),
   ("column-search", columnSearch sub F allowed errors),
   ("code-search", codeSearch F errors),

@@ -88,7 +88,9 @@ theorem relaxation_sound (sound : sub.Sound) : (relaxation sub c).Shows (IsLower
     unfold r; clear word below total r reached
     induction s with
     | nil => simp
-    | cons j s ih => have := Option.length_toList_le (o := merged.2[j]!); simp only [flatMap_cons, length_append, length_cons]; omega
+    | cons j s ih =>
+      have := Option.length_toList_le (o := merged.2[j]!)
+      simp only [flatMap_cons, length_append, length_cons]; omega
   have inside : Below merged.1.length r := fun k hk =>
     (mem_flatMap.1 hk).elim fun j hj => (carried j (below j hj.1)).1 k hj.2
   have flipped : sum T.flips r ≠ 0 := by
