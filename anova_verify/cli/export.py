@@ -20,8 +20,11 @@ def command(
     """One folder for a referee: DIMACS and LRAT, DOT for a tree, LaTeX, and an index."""
     from anova_verify.checker.verify import find
     from anova_verify.formats.export import export, write_index
+    from anova_verify.model.errors import InputError
     from anova_verify.runtime.run import applied, warn
 
+    if out.is_file():
+        raise InputError(f"--out needs a folder, but {out} is a file")
     found = find(paths)
     # An export inside a folder that is exported again is not itself exported.
     copies = (out / "certificates").resolve()

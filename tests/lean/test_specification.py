@@ -51,6 +51,13 @@ def tiny_answers(rng):
     yield av.min_queries(family, allowed=allowed, errors=errors)
     yield av.min_queries(family, allowed=allowed, adaptive=True)
 
+    table = av.Table(
+        [rng.choices("abc"[: rng.randint(2, 3)], k=5) for _ in range(rng.randint(1, 6))]
+    )
+    yield av.identifies(table, rng.choices(range(5), k=rng.randint(1, 8)), errors=errors)
+    yield av.min_queries(table, errors=errors, repeats=rng.random() < 0.5)
+    yield av.min_queries(table, errors=errors, adaptive=True)
+
 
 def test_tiny_questions_have_their_brute_force_values():
     with av.running(jobs=1):
