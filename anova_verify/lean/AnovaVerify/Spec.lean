@@ -174,7 +174,8 @@ structure IsCode (n k distance : Nat) (words : List Nat) : Prop where
 /-- There is no such code or, given `dual`, none of even weights that has that dual distance. -/
 def NoCode (n k distance : Nat) (dual : Option Nat) : Prop :=
   ¬ ∃ words, IsCode n k distance words ∧ ∀ j ∈ dual, (∀ x ∈ words, ones n x % 2 = 0) ∧
-    NullWeight { length := n, rows := words } j ∧ ∀ i < j, ¬ NullWeight { length := n, rows := words } i
+    NullWeight { length := n, rows := words } j ∧
+    ∀ i < j, ¬ NullWeight { length := n, rows := words } i
 
 /-! ## Tables -/
 
@@ -205,7 +206,8 @@ every member that would give another. -/
 def Answers.Wins (T : Answers) : (n : Nat) → (lives : Nat → Nat) → Prop
   | 0, lives => T.Settled lives
   | n + 1, lives => T.Settled lives ∨
-    ∃ q < T.queries, ∀ symbol, T.Wins n fun m => if T.answer m q = symbol then lives m else lives m - 1
+    ∃ q < T.queries, ∀ symbol,
+      T.Wins n fun m => if T.answer m q = symbol then lives m else lives m - 1
 
 def TableAdaptive (T : Answers) (errors n : Nat) : Prop := T.Wins n fun _ => errors + 1
 

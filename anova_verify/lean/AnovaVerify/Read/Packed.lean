@@ -81,7 +81,8 @@ private def dynamicCodes (bytes : ByteArray) (start : Nat) : Result ((Huffman ×
     lengths := lengths ++ .replicate (least + bitsAt bytes place extra) length
     place := place + extra
   if lengths.size != total then damaged "too many codes"
-  return ((← Huffman.ofLengths (lengths.take literals), ← Huffman.ofLengths (lengths.drop literals)), place)
+  let first ← Huffman.ofLengths (lengths.take literals)
+  return ((first, ← Huffman.ofLengths (lengths.drop literals)), place)
 
 private def copyBack (distance : Nat) : Nat → ByteArray → ByteArray
   | 0, out => out
@@ -95,7 +96,8 @@ private def block (bytes : ByteArray) (literals distances : Huffman) (size : Nat
     let entry := literals.entry bytes place
     let (symbol, place) := (entry / 16, place + entry % 16)
     if entry == 0 || symbol > 285 || out.size > size then damaged "a bad code, or too much of it"
-    else if symbol < 256 then block bytes literals distances size fuel place (out.push symbol.toUInt8)
+    else if symbol < 256 then
+      block bytes literals distances size fuel place (out.push symbol.toUInt8)
     else if symbol == 256 then pure (out, place)
     else
       let extra := if symbol == 285 then 0 else (symbol - 261) / 4
@@ -137,7 +139,8 @@ private def inflate (bytes : ByteArray) (size : Nat) : Result ByteArray := do
         if kind == 1 then (·, place + 3) <$> fixedCodes else dynamicCodes bytes (place + 3)
       (out, place) ← block bytes literals distances size (size + 1) start out
   let trailer := bytes.extract ((place + 7) / 8) ((place + 7) / 8 + 4)
-  if trailer.size != 4 || trailer.foldl (256 * · + ·.toNat) 0 != adler out then damaged "its checksum"
+  if trailer.size != 4 || trailer.foldl (256 * · + ·.toNat) 0 != adler out then
+    damaged "its checksum"
   if out.size != size then damaged "it does not have the stated count"
   return out
 

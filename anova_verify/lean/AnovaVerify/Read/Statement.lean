@@ -28,7 +28,8 @@ private def range : Reader (Nat × Nat) := fun json => do
 
 private def parity (d : Nat) : Reader Parity := fun json => do
   knownKeys json ["total", "points", "monomials"]
-  return { total := (← json.get "total" (below 2)) == 1, points := ← json.getD "points" (points d) []
+  return { total := (← json.get "total" (below 2)) == 1
+           points := ← json.getD "points" (points d) []
            monomials := ← json.getD "monomials" (polynomial d) [] }
 
 private def constraints : Reader Constraints := fun json => do
@@ -108,7 +109,8 @@ private def answers (queries symbols : Nat) : Reader (Array Nat) := fun json => 
   let some digits := (← text json).toList.toArray.mapM "0123456789abcdef".toList.idxOf?
     | reject "expected hexadecimal digits"
   require (digits.size = queries * width) s!"expected {queries * width} digits"
-  let row := (Array.range queries).map fun q => digits.foldl (16 * · + ·) 0 (q * width) (q * width + width)
+  let row := (Array.range queries).map fun q =>
+    digits.foldl (16 * · + ·) 0 (q * width) (q * width + width)
   require (row.all (· < symbols)) "an answer is no symbol's place"
   return row
 
@@ -125,7 +127,8 @@ private def tableQueries : Reader Optimum := fun json => do
   let T ← json.get "table" table
   let errors ← json.getD "errors" nat 0
   let repeats := (← optional json "repeats" bool) == some true && 0 < errors
-  return if ← json.getD "adaptive" bool false then .tableAdaptive T errors else .tablePlan T errors repeats
+  if ← json.getD "adaptive" bool false then return .tableAdaptive T errors
+  return .tablePlan T errors repeats
 
 def question : Reader (Optimum ⊕ Decision) := fun json => do
   match ← json.get "kind" text with

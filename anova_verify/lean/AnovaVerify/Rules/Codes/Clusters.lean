@@ -95,7 +95,8 @@ def Graph.of (S : Space) (names : Array Nat) : Graph :=
   let columns := (List.range S.length).map S.syndrome
   let checks := (columns.map support).toArray
   let members := (transpose (height S.length S.syndrome) columns).map support
-  { checks, members, sizes := members.map (·.length), names, most := checks.foldl (max · ·.length) 0 }
+  { checks, members, sizes := members.map (·.length), names
+    most := checks.foldl (max · ·.length) 0 }
 
 def clusters (c : Code) : Rule Bound := enumeration c 4096 fun S t proof => do
   require (!c.generator) "this rule needs checks, not generators"

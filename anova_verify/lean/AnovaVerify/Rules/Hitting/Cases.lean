@@ -17,7 +17,8 @@ structure Case where
   least : Array Nat
   most : Array Nat
 
-def Problem.first (P : Problem) : Case := ⟨tabulate P.width fun _ => 0, tabulate P.width fun _ => P.copies⟩
+def Problem.first (P : Problem) : Case :=
+  ⟨tabulate P.width fun _ => 0, tabulate P.width fun _ => P.copies⟩
 
 def Case.raise (width : Nat) (c : Case) (q : Nat) : Case :=
   ⟨tabulate width fun p => if p = q then c.least[p]! + 1 else c.least[p]!, c.most⟩
@@ -33,7 +34,8 @@ def inverse (p : Array Nat) : Array Nat := p.size.fold (fun j _ found => found.s
 /-- Either `q` is asked more than it must be, or no query of its orbit is. -/
 def Case.split (width : Nat) (c : Case) (q : Nat) (used : List (Array Nat)) : Result (List Case) := do
   require (c.least[q]! < c.most[q]!) "cannot split here"
-  require (∀ s ∈ used, ∀ p ∈ List.range width, c.least[s[p]!]! = c.least[p]! ∧ c.most[s[p]!]! = c.most[p]!)
+  require (∀ s ∈ used, ∀ p ∈ List.range width,
+    c.least[s[p]!]! = c.least[p]! ∧ c.most[s[p]!]! = c.most[p]!)
     "a symmetry does not keep this case"
   let pairs := used.map fun s => (s, inverse s)
   let (names, steps) := orbits width (· == q) (pairs.map (·.2))

@@ -9,10 +9,12 @@ def meetings (times : Array Nat) (row : List Nat) : Nat := row.foldl (· + times
 
 /-- Ask the heaviest free queries until the plan has `left` more. Returns how often each query is
 then asked, and the load of the last. -/
-def heaviestPlan (width : Nat) (c : Case) (left : Nat) (loads : Array Nat) : Array Nat × Nat := Id.run do
+def heaviestPlan (width : Nat) (c : Case) (left : Nat) (loads : Array Nat) :
+    Array Nat × Nat := Id.run do
   let mut (times, scale) := (c.least, 0)
   for _ in [0 : left] do
-    let heavier (q : Nat) (best : Nat) := if times[q]! < c.most[q]! && loads[q]! > loads.getD best 0 then q else best
+    let heavier (q : Nat) (best : Nat) :=
+      if times[q]! < c.most[q]! && loads[q]! > loads.getD best 0 then q else best
     let best := width.fold (fun q _ => heavier q) width
     scale := loads.getD best 0
     times := times.modify best (· + 1)
