@@ -110,7 +110,8 @@ def plan(job: TableJob, out: Path | None, as_json: bool) -> None:
             json.dumps({"queries": len(names), **({"path": str(out)} if out else {"names": names})})
         )
     else:
-        say(f"wrote {len(queries):,} queries to {out}" if out else text.removesuffix("\n"))
+        noun = "query" if len(queries) == 1 else "queries"
+        say(f"wrote {len(queries):,} {noun} to {out}" if out else text.removesuffix("\n"))
 
 
 def from_program(job: TableJob, program: Program, how: Asking, as_json: bool) -> None:

@@ -44,7 +44,7 @@ def copy_as(kind, record, **changes):
 def with_new_field(record, value):
     """The same record in a later release, which has one more field."""
     novel = [("novel", int, field(default=0))]
-    later = make_dataclass("Later", novel, bases=(type(record),), frozen=True, init=False)
+    later = make_dataclass("Later", novel, bases=(type(record),), frozen=True)
     return copy_as(later, record, novel=value)
 
 

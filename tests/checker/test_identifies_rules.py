@@ -39,7 +39,7 @@ def samples():
         ("null-weight", {"points": ["110", "101", "011"] * 2, "errors": 1}, "not often enough"),
         ("null-weight", {"sparsity": 2}, "weight above 4"),
         ("answer-distance", {"errors": 2}, "distance above 4"),
-        ("answer-distance", {"degree": 2}, "dimension"),
+        ("answer-distance", {"degree": 2}, "number of words is not 0"),
         ("all-pairs", {"points": CUBE[2:]}, "differ on at most 2"),
         ("difference-lrat", {"points": [CUBE[2], *CUBE[2:]]}, "step|clause|conflict"),
     ],

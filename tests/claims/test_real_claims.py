@@ -86,7 +86,7 @@ def test_overlapping_intervals_decide_nothing():
         (real_functions.LEMMA_5, "algebra.real_bounds.reconstruction_weights", lambda d, k: [1]),
         (
             real_functions.LEMMA_6,
-            "learners.real.anova_model.AnchoredLattice.nearest",
+            "learners.real.anchored.AnchoredLattice.nearest",
             lambda _, x: (x > 0.6) * 1,
         ),
         (

@@ -15,6 +15,7 @@ def test_text_stays_text_everywhere_on_the_page():
     claim = dict.fromkeys(texts, TAG) | {
         "statement": rf"{TAG} $a < b \text{{{TAG}}}$",
         "fault": False,
+        "lean": TAG,
         "cases": 1,
         "counterexample": {TAG: TAG},
         "rows": [{TAG: TAG}],

@@ -65,8 +65,17 @@ def test_the_copies_suffice_by_the_exact_binomial(noise):
 
 @pytest.mark.parametrize(
     "faults",
-    [{"noise": 0.5}, {"noise": -1}, {"noise": "0.1"}, {"noise": np.nan}, {"noise": 0.4999999}]
-    + [{"errors": -1}, {"errors": 0.5}, {"errors": 10**9}, {"errors": 1, "noise": 0.1}],
+    [
+        {"noise": 0.5},
+        {"noise": -1},
+        {"noise": "0.1"},
+        {"noise": np.nan},
+        {"noise": 0.4999999},
+        {"errors": -1},
+        {"errors": 0.5},
+        {"errors": 10**9},
+        {"errors": 1, "noise": 0.1},
+    ],
 )
 def test_bad_faults_are_refused(faults):
     with pytest.raises(InputError):

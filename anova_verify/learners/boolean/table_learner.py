@@ -21,7 +21,7 @@ MAX_ERRORS = 1000
 def table_plan(table: Table, errors: int = 0, repeats: bool = False) -> list[int]:
     """Queries on which each two members differ more than twice `errors` times.
 
-    >>> table_plan(Table([[0, 0, 1], [0, 1, 0], [1, 1, 2]]))
+    >>> table_plan(Table([[0, 0, 1], [0, 0, 0], [0, 1, 2]]))
     [2]
     """
     codes, spare = table.codes, 2 * integer("errors", errors, 0, MAX_ERRORS)
