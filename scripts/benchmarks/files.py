@@ -19,13 +19,13 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     random = Random(seed)
     family = av.Family(64, sparsity=15)
     f = av.Polynomial(64, [random.sample(range(64), random.randint(1, 40)) for _ in range(15)])
-    points = av.plan(family)
+    points = np.asarray(av.plan(family))
     with TemporaryDirectory() as folder:
         path = Path(folder, "plan.csv")
         case = f"d = 64, sparsity 15, {len(points):,} rows"
         yield Row(
             f"write the plan: {case}",
-            best_of(partial(write_plan, path, points), repeat=1),
+            best_of(partial(write_plan, path, plan_text(points)), repeat=1),
             cold=True,
         )
         header, *lines = "".join(plan_text(points)).splitlines()

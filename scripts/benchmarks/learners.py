@@ -1,5 +1,6 @@
 """The Boolean learners at scale, and the sparse decoder against SAT on the same answers."""
 
+import io
 import random
 from collections.abc import Iterator
 from functools import partial
@@ -60,10 +61,11 @@ def _beyond_oracle(
     recorded = []
     found = learn(lambda points: recorded.append(target(points)) or recorded[-1], family)
     _require(found, target)
+    answers = np.concatenate(recorded).astype(np.uint8).tobytes()
 
     def replayed(extra: int | None) -> None:
-        answers = iter(recorded)
-        learn(lambda points: next(answers), family, extra=extra)
+        tape = io.BytesIO(answers)
+        learn(lambda points: np.frombuffer(tape.read(len(points)), np.uint8), family, extra=extra)
 
     for extra, asked in (0, "extra=0"), (None, f"{found.checks:,} checks"):
         seconds = best_of(partial(replayed, extra))

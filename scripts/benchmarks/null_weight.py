@@ -31,9 +31,10 @@ DIVISOR_FLAGS = {1: [], 2: ["--mod", "1"], 4: ["--mod", "4"]}
 def ours(
     matrix: Bits, method: str = "auto", time_limit: float | None = None
 ) -> tuple[float, Answer]:
-    """CPU seconds for the search and the check together: the best of up to three runs."""
+    """CPU seconds for the search and the check together: the best of two or three runs."""
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 1.5:
+    # The first run may compile a kernel, so it is never the only one.
+    while len(times) < 2 or (len(times) < 3 and sum(times) < 1.5):
         start = time.process_time()
         answer = null_weight(matrix, method=method, jobs=1, time_limit=time_limit)
         times.append(time.process_time() - start)
