@@ -1,3 +1,4 @@
+import AnovaVerify.Proofs.Hitting.Lrat
 import AnovaVerify.Proofs.OneShot.AnswerCode
 import AnovaVerify.Proofs.OneShot.Ball
 import AnovaVerify.Proofs.OneShot.CodeSearch
@@ -34,6 +35,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons (easierQuestion_sound sound ⟨F, allowed, false, errors⟩) <|
   Table.cons (byNullCode_sound sound) <|
   Table.cons (byAnswerCode_sound sound) <|
+  Table.cons (hitting_sound Hitting.hittingLrat_bounds) <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

@@ -1,6 +1,7 @@
-import AnovaVerify.Rules.TablePlan
+import AnovaVerify.Proofs.Hitting.Lrat
 import AnovaVerify.Proofs.Hitting.Search
 import AnovaVerify.Proofs.Tables.Plans
+import AnovaVerify.Rules.TablePlan
 namespace AnovaVerify.TablePlan
 open Tables
 
@@ -11,6 +12,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons (hitting_sound Hitting.forcedPoints_bounds) <|
   Table.cons (hitting_sound Hitting.dualWeights_bounds) <|
   Table.cons (hitting_sound Hitting.setSearch_bounds) <|
+  Table.cons (hitting_sound Hitting.hittingLrat_bounds) <|
   Table.nil
 
 theorem upperRules_sound (sound : Checker.Sound sub) :

@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.Hitting.Lrat
 import AnovaVerify.Rules.OneShot.AnswerCode
 import AnovaVerify.Rules.OneShot.Ball
 import AnovaVerify.Rules.OneShot.CodeSearch
@@ -32,7 +33,8 @@ def lowerRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (error
   ("code-search", codeSearch F errors),
   ("easier-question", easierQuestion sub ⟨F, allowed, false, errors⟩),
   ("null-code", byNullCode sub F errors),
-  ("answer-code", byAnswerCode sub F errors)]
+  ("answer-code", byAnswerCode sub F errors),
+  ("hitting-lrat", hitting F allowed errors Hitting.hittingLrat)]
 
 def upperRules (sub : Checker) (F : Family) (allowed : Option (List Nat)) (errors : Nat) :
     Table Nat := [

@@ -1,3 +1,4 @@
+import AnovaVerify.Rules.Hitting.Lrat
 import AnovaVerify.Rules.Hitting.Search
 import AnovaVerify.Rules.Tables.Game
 import AnovaVerify.Rules.Tables.Plans
@@ -9,7 +10,8 @@ def lowerRules (sub : Checker) (T : Answers) (errors : Nat) (repeats : Bool) : T
   ("counting", counting T errors),
   ("forced-points", hitting T errors repeats fun P _ _ => Hitting.forcedPoints P),
   ("dual-weights", hitting T errors repeats Hitting.dualWeights),
-  ("set-search", hitting T errors repeats Hitting.setSearch)]
+  ("set-search", hitting T errors repeats Hitting.setSearch),
+  ("hitting-lrat", hitting T errors repeats Hitting.hittingLrat)]
 
 def upperRules (sub : Checker) (T : Answers) (errors : Nat) (repeats : Bool) : Table Nat :=
   [("query-set", querySet sub T errors repeats)]
