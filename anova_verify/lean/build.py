@@ -97,7 +97,7 @@ def _build(lake: str, project: Path) -> None:
             if step := re.search(r"\[(\d+)/(\d+)\]", line):
                 tick(f"building the Lean checker: step {step[1]} of {step[2]}")
     except subprocess.CalledProcessError:
-        errors = "\n".join([line for line in log if line.startswith("error")][:5] or log[-5:])
+        errors = "\n".join([line for line in log if line.startswith("error:")][:5] or log[-5:])
         raise InputError(
             f"{lake} could not build the Lean checker. {INSTALL}. It said:\n{errors}"
         ) from None

@@ -65,7 +65,8 @@ def decision : Decision → String
   | .identifies F points errors => question "identifies"
     [("family", family F), ("points", list (bits F.d) points), ("errors", toString errors)]
   | .noCode n k distance dual => question "no-code" [("length", toString n),
-    ("dimension", toString k), ("distance", toString distance), ("dual_distance", orNull toString dual)]
+    ("dimension", toString k), ("distance", toString distance),
+      ("dual_distance", orNull toString dual)]
   | .tableIdentifies T asked errors => question "table-identifies"
     [("table", table T), ("queries", list toString asked), ("errors", toString errors)]
   | .noFunction c =>
@@ -78,7 +79,8 @@ def decision : Decision → String
       ("all_of", list parity c.allOf), ("any_of", list parity c.anyOf)]
 
 def statement : Statement → List (String × String)
-  | .between q lower upper => [("question", optimum q), ("status", text (Reader.status lower upper)),
+  | .between q lower upper =>
+    [("question", optimum q), ("status", text (Reader.status lower upper)),
       ("lower", orNull toString lower), ("upper", orNull toString upper)]
   | .proved q => [("question", decision q), ("status", text "proved")]
   | .refuted q => [("question", decision q), ("status", text "refuted")]

@@ -61,7 +61,8 @@ private def fixedCodes : Result (Huffman × Huffman) := do
   return (← Huffman.ofLengths ((Array.range 288).map length), ← Huffman.ofLengths (.replicate 30 5))
 
 /-- The codes for lengths and for distances that a block declares, and the place after them. -/
-private def dynamicCodes (bytes : ByteArray) (start : Nat) : Result ((Huffman × Huffman) × Nat) := do
+private def dynamicCodes (bytes : ByteArray) (start : Nat) :
+    Result ((Huffman × Huffman) × Nat) := do
   let literals := bitsAt bytes start 5 + 257
   let total := literals + bitsAt bytes (start + 5) 5 + 1
   let order := [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]

@@ -14,13 +14,15 @@ def twoMembers (T : Answers) (asked : List Nat) (errors : Nat) : Rule Unit := fu
 
 def distinctRows (T : Answers) (asked : List Nat) (errors : Nat) : Rule Unit := fun _ => do
   require (errors = 0) "this rule handles no wrong answers"
-  let members := Std.HashMap.ofList ((List.range T.members).map fun m => (asked.map (T.answer m), m))
+  let members :=
+    Std.HashMap.ofList ((List.range T.members).map fun m => (asked.map (T.answer m), m))
   require (∀ m ∈ List.range T.members, members[asked.map (T.answer m)]! = m)
     "two members give the same answers"
 
 def allPairs (T : Answers) (asked : List Nat) (errors : Nat) : Rule Unit := fun _ =>
   require (Codes.allAtOnce (List.range T.members) fun m =>
-    m.all fun other _ => 2 * errors < differences T asked m other) "two members differ on too few queries"
+    m.all fun other _ => 2 * errors < differences T asked m
+      other) "two members differ on too few queries"
 
 def provedRules (_ : Checker) (T : Answers) (asked : List Nat) (errors : Nat) : Table Unit :=
   [("distinct-rows", distinctRows T asked errors), ("all-pairs", allPairs T asked errors)]

@@ -49,7 +49,8 @@ theorem atLeastFailed_le {a b : List Nat} :
       gain + 2 * b.countP misses - (loss + b.length) := by
     induction b generalizing gain loss with
     | nil => simp [atLeastFailed]
-    | cons i b ih => simp only [atLeastFailed, congrFun hm, ih, countP_cons, length_cons]; split <;> omega
+    | cons i b ih =>
+      simp only [atLeastFailed, congrFun hm, ih, countP_cons, length_cons]; split <;> omega
   have merged : a.length + 2 * b.countP misses ≤ (toggle a b).length + b.length := by
     clear closed hm
     fun_induction toggle a b <;> grind [countP_le_length]
@@ -67,13 +68,15 @@ def Graph.Fits (G : Graph) (S : Space) : Prop :=
 theorem Graph.Fits.exists_column (fits : G.Fits S) (below : Below S.length r)
     (failed : (sum S.syndrome r).testBit i) : ∃ j ∈ r, i ∈ G.checks[j]! := by
   rw [testBit_sum] at failed
-  obtain ⟨j, hj, bit⟩ := countP_pos_iff.1 (show 0 < r.countP fun j => (S.syndrome j).testBit i by grind)
+  obtain ⟨j, hj, bit⟩ := countP_pos_iff.1 (show 0 < r.countP fun j =>
+    (S.syndrome j).testBit i by grind)
   exact ⟨j, hj, ((fits j (below j hj)).1.2 i).2 bit⟩
 
 theorem Graph.Fits.few_failed (fits : G.Fits S) (below : Below S.length r)
     (lists : Lists failed (sum S.syndrome r)) : failed.length ≤ G.most * r.length := by
   refine Nat.le_trans (Nodup.length_le_of_subset (l₂ := r.flatMap (G.checks[·]!))
-    (lists.1.imp Nat.ne_of_gt) fun i hi => mem_flatMap.2 (fits.exists_column below ((lists.2 i).1 hi))) ?_
+    (lists.1.imp Nat.ne_of_gt) fun i hi =>
+      mem_flatMap.2 (fits.exists_column below ((lists.2 i).1 hi))) ?_
   clear lists
   induction r with
   | nil => simp
@@ -83,7 +86,8 @@ theorem Graph.Fits.few_failed (fits : G.Fits S) (below : Below S.length r)
     rw [flatMap_cons, length_append, length_cons, Nat.mul_succ]; omega
 
 /-- The at most `left` free columns of `r` complete the cluster to a lightest word. -/
-structure Completes (S : Space) (G : Graph) (left : Nat) (cluster : Cluster) (r : List Nat) : Prop where
+structure Completes (S : Space) (G : Graph) (left : Nat) (cluster : Cluster) (r : List Nat) :
+    Prop where
   word : S.Word (cluster.chosen ++ r)
   lightest : ∀ s, S.Word s → cluster.chosen.length + r.length ≤ s.length
   started : 0 < cluster.chosen.length
@@ -97,12 +101,14 @@ theorem Completes.below (h : Completes S G left cluster r) : Below S.length r :=
 theorem Completes.balanced (h : Completes S G left cluster r) :
     sum S.syndrome cluster.chosen = sum S.syndrome r := by simpa using h.word.passes
 
-theorem Completes.done (h : Completes S G left cluster r) (none : cluster.failed = []) : r = [] := by
+theorem Completes.done (h : Completes S G left cluster r) (none : cluster.failed = []) :
+    r = [] := by
   have passes : sum S.syndrome cluster.chosen = 0 :=
     Nat.eq_of_testBit_eq fun i => by simpa [none] using h.failed.2 i
   have nodup := nodup_append.1 h.word.nodup
   by_cases flips : sum S.flips cluster.chosen = 0
-  · have := h.lightest r ⟨⟨h.below, h.balanced ▸ passes, by simpa [flips] using h.word.flips⟩, nodup.2.1⟩
+  · have := h.lightest r
+      ⟨⟨h.below, h.balanced ▸ passes, by simpa [flips] using h.word.flips⟩, nodup.2.1⟩
     have := h.started; omega
   · have := h.lightest _ ⟨⟨(forall_mem_append.1 h.word.below).1, passes, flips⟩, nodup.1⟩
     exact eq_nil_of_length_eq_zero (by omega)
@@ -112,7 +118,8 @@ theorem Completes.step (fits : G.Fits S) (h : Completes S G (left + 1) cluster r
       ⟨cluster.start, j :: cluster.chosen, toggle cluster.failed G.checks[j]!, j :: banned⟩ (r.erase j) := by
   have perm := perm_cons_erase hj
   have size : r.length = (r.erase j).length + 1 := perm.length_eq
-  refine ⟨h.word.perm ((perm.append_left _).trans perm_middle), fun s word => ?_, by simp, ?_, ?_, ?_⟩
+  refine ⟨h.word.perm ((perm.append_left _).trans perm_middle),
+    fun s word => ?_, by simp, ?_, ?_, ?_⟩
   · have := h.lightest s word; simp only [length_cons]; omega
   · have := h.short; omega
   · rw [sum_cons, Nat.xor_comm]; exact h.failed.toggle (fits j (h.below j hj)).1
@@ -180,7 +187,8 @@ theorem Completes.searchAll (fits : G.Fits S) (h : Completes S G left cluster r)
       have copy : G.copy = G := by simp [Graph.copy]
       rw [allAtOnce_eq]
       refine all_eq_false.2 ⟨k % 64, mem_range.2 (by omega), ne_true_of_eq_false ?_⟩
-      exact all_eq_false.2 ⟨(cluster, k), mem_zipIdx_iff_getElem?.2 hk, by simp [copy, h.search fits]⟩
+      exact all_eq_false.2 ⟨(cluster, k),
+        mem_zipIdx_iff_getElem?.2 hk, by simp [copy, h.search fits]⟩
 
 theorem exists_least (size : α → Nat) {P : α → Prop} (h : P a) :
     ∃ b, P b ∧ ∀ c, P c → size b ≤ size c := by
@@ -200,7 +208,8 @@ theorem exists_start {names steps : Array Nat} {generators : List (Array Nat)}
     ∃ j r, S.Word (j :: r) ∧ r.length + 1 = s.length ∧ names[j]! = j ∧ ∀ k ∈ r, j ≤ names[k]! := by
   obtain ⟨k, hk, flips⟩ : ∃ k ∈ s, S.flips k ≠ 0 := by simpa using mt sum_zero word.flips
   obtain ⟨j, hj, first⟩ := exists_least (names[·]!) (P := (· ∈ s)) hk
-  have named : names[j]! < S.length := by have := orbits k (word.below k hk); have := first k hk; grind
+  have named : names[j]! < S.length := by
+    have := orbits k (word.below k hk); have := first k hk; grind
   clear hk flips k
   induction hn : steps[j]! using Nat.strongRecOn generalizing j s with
   | _ n ih =>
@@ -229,8 +238,10 @@ theorem clusters_sound : (clusters c).Shows (IsLower (NullWeight c)) := by
   have hj := start.below j mem_cons_self
   refine Nat.lt_of_not_le fun light => ?_
   have := lightest s word
-  have good : Completes S (Graph.of S found.1) left ⟨j, [j], (Graph.of S found.1).checks[j]!, [j]⟩ r :=
-    ⟨start, fun s word => by have := lightest s word; simp only [length_singleton]; omega, by simp, by omega,
+  have good : Completes S (Graph.of S found.1) left ⟨j, [j], (Graph.of S found.1).checks[j]!, [j]⟩
+      r :=
+    ⟨start, fun s
+      word => by have := lightest s word; simp only [length_singleton]; omega, by simp, by omega,
       by simpa using (fits j hj).1,
       fun k hk => ⟨by have := nodup_cons.1 start.nodup; grind, later k hk⟩⟩
   rw [good.searchAll fits (mem_map.2 ⟨j, by simp [hj, root], rfl⟩)] at searched

@@ -4,7 +4,8 @@ import AnovaVerify.Proofs.Codes.Subsets
 namespace AnovaVerify.Codes
 open List
 
-theorem meetInTheMiddle_sound (ok : meetInTheMiddle S stored others = .ok u) (half : stored ≤ others) :
+theorem meetInTheMiddle_sound (ok : meetInTheMiddle S stored others = .ok u)
+    (half : stored ≤ others) :
     S.NoWordUpTo (stored + others) := by
   unfold meetInTheMiddle at ok
   simp only at ok
@@ -28,8 +29,10 @@ theorem meetInTheMiddle_sound (ok : meetInTheMiddle S stored others = .ok u) (ha
     by_cases none : s.drop others = []
     · exact ⟨[], by rw [none], empty⟩
     · obtain ⟨a, ha, tested⟩ := allSubsets_sound entered nodup_range
-        (word.nodup.sublist (drop_sublist ..)) ((drop_subset ..).trans inRange) none (by simp; omega)
-      exact ⟨a, ha, by simpa only [Tested, Bool.false_eq_true, false_or, Bool.and_eq_true] using tested⟩
+        (word.nodup.sublist (drop_sublist ..)) ((drop_subset ..).trans inRange) none
+          (by simp; omega)
+      exact ⟨a,
+        ha, by simpa only [Tested, Bool.false_eq_true, false_or, Bool.and_eq_true] using tested⟩
   obtain ⟨b, hb, tested⟩ := allSubsets_sound harmless nodup_range
     (word.nodup.sublist (take_sublist others s)) ((take_subset ..).trans inRange)
     (ne_nil_of_length_pos (by simp; omega)) (by simp; omega)

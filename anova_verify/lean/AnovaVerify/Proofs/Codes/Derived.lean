@@ -5,7 +5,8 @@ open List
 variable {sub : Checker} {c : Code}
 
 /-- If each word gives a derived word of at most `extra` more ones, the bound drops by that much. -/
-theorem lower_of_derived {P Q : Nat → Prop} {bound : Bound} (extra : Nat) (derived : IsLower Q bound)
+theorem lower_of_derived {P Q : Nat → Prop} {bound : Bound} (extra : Nat)
+    (derived : IsLower Q bound)
     (carried : ∀ m, P m → IsUpper Q (m + extra)) : IsLower P (bound.map (· - extra)) := by
   intro m reached
   obtain ⟨k, light, word⟩ := carried m reached
@@ -31,7 +32,8 @@ theorem target_ok (found : syndromes c = .ok columns) (ok : target c columns = .
     simpa [image] using (syndromes_ok found (forall_mem_append.2 ⟨below, short⟩)).2
       (by simpa [Code.Word, kind] using word)
 
-theorem cosetColumn_sound (sound : sub.Sound) : (cosetColumn sub c).Shows (IsLower (NullWeight c)) := by
+theorem cosetColumn_sound (sound : sub.Sound) :
+    (cosetColumn sub c).Shows (IsLower (NullWeight c)) := by
   intro proof _ ok
   simp only [cosetColumn, bind_ok, require_ok, pure_ok] at ok
   obtain ⟨columns, found, last, aim, T, built, _, carried, bound, derived, rfl⟩ := ok
@@ -67,7 +69,8 @@ theorem extended_sound (sound : sub.Sound) : (extended sub c).Shows (IsLower (Nu
   obtain ⟨k, light, word⟩ := T.upper (s := r) built ⟨by grind, this.1, this.2⟩
   exact ⟨k, by grind, word⟩
 
-theorem relaxation_sound (sound : sub.Sound) : (relaxation sub c).Shows (IsLower (NullWeight c)) := by
+theorem relaxation_sound (sound : sub.Sound) :
+    (relaxation sub c).Shows (IsLower (NullWeight c)) := by
   intro proof bound ok m reached
   unfold relaxation at ok
   split at ok

@@ -11,11 +11,13 @@ theorem ones_outside (columns : List Nat) (place : Nat → Nat) (s : List Nat) :
   induction s with
   | nil => simp
   | cons j s ih =>
-    have := @ones_xor n (unit (place j)) (sum (fun j => if j ∈ columns then 0 else unit (place j)) s)
+    have :=
+      @ones_xor n (unit (place j)) (sum (fun j => if j ∈ columns then 0 else unit (place j)) s)
     have := @ones_unit n (place j)
     by_cases h : j ∈ columns <;> simp [h] <;> grind
 
-theorem InformationSet.scan_sound (ok : I.scan S t = .ok u) (word : S.Word s) (light : s.length ≤ t) :
+theorem InformationSet.scan_sound (ok : I.scan S t = .ok u) (word : S.Word s)
+    (light : s.length ≤ t) :
     I.depth < (s.filter (· ∈ I.columns)).length := by
   simp only [scan, bind_ok, require_ok] at ok
   obtain ⟨_, ⟨nodup, cleared⟩, all⟩ := ok
@@ -90,7 +92,8 @@ theorem overloaded_sound (ok : overloaded S.length t rounds generators loads nee
       rw [map_tabulate word.below, sum_map_add, Nat.two_mul]
       exact Nat.add_le_add own moved
 
-theorem forM_ok {f : α → Result Unit} {l : List α} (ok : l.forM f = .ok u) : ∀ a ∈ l, f a = .ok () := by
+theorem forM_ok {f : α → Result Unit} {l : List α} (ok : l.forM f = .ok u) :
+    ∀ a ∈ l, f a = .ok () := by
   induction l <;> simp_all
 
 theorem load_of_sets {sets : List InformationSet} {s : List Nat}
@@ -100,10 +103,12 @@ theorem load_of_sets {sets : List InformationSet} {s : List Nat}
   | nil => simp
   | cons I sets ih =>
     obtain ⟨first, others⟩ := forall_mem_cons.1 deep
-    have : (s.filter (· ∈ I.columns)).length = (s.map fun j => if j ∈ I.columns then 1 else 0).sum := by
+    have : (s.filter (· ∈ I.columns)).length = (s.map fun j =>
+        if j ∈ I.columns then 1 else 0).sum := by
       clear ih deep first others; induction s <;> grind
     have := ih others
-    simp only [countP_cons, sum_map_add (fun j => sets.countP (j ∈ ·.columns)), map_cons, List.sum_cons,
+    simp only [countP_cons, sum_map_add (fun j => sets.countP (j ∈ ·.columns)), map_cons,
+      List.sum_cons,
       decide_eq_true_eq]
     omega
 
@@ -113,7 +118,8 @@ theorem informationSets_sound : (informationSets c).Shows (IsLower (NullWeight c
   obtain ⟨sets, -, _, -, _, -, generators, read, _, enough, scanned⟩ := ok
   split at scanned
   · exact scanSums_sound scanned
-  have deep {s} (word : S.Word s) light I hI := InformationSet.scan_sound (forM_ok scanned I hI) word light
+  have deep {s} (word : S.Word s) light I hI :=
+    InformationSet.scan_sound (forM_ok scanned I hI) word light
   rcases enough with ⟨I, hI, whole⟩ | over
   · refine fun s word => Nat.lt_of_not_le fun light => ?_
     have := deep word light I hI

@@ -52,24 +52,28 @@ theorem inSpan_echelon : ∀ entry ∈ echelon low rows, InSpan rows entry.2 := 
     (by simp) fun basis h row member => ?_
   simp only; split
   · exact h
-  · exact forall_mem_cons.2 ⟨by simpa using inSpan_xor (inSpan_mem member) (inSpan_reduce h (x := row)), h⟩
+  · exact forall_mem_cons.2
+      ⟨by simpa using inSpan_xor (inSpan_mem member) (inSpan_reduce h (x := row)), h⟩
 
 theorem reduce_eq_zero (h : ∀ row ∈ rows, reduce row (echelon 0 rows) = 0) :
     reduce x (echelon 0 rows) = 0 ↔ InSpan rows x := by
   refine ⟨fun zero => by simpa [zero] using inSpan_reduce (x := x) (@inSpan_echelon 0 rows), ?_⟩
   rintro ⟨chosen, sub, rfl⟩
-  have : chosen.foldr (· ^^^ ·) 0 = sum (fun r => r) chosen := by clear sub; induction chosen <;> simp [*]
+  have : chosen.foldr (· ^^^ ·) 0 = sum (fun r => r) chosen := by
+    clear sub; induction chosen <;> simp [*]
   rw [this, ← linear_reduce.sum, sum_zero fun r hr => h r (sub.subset hr)]
 
 theorem sum_shift_xor (ha : sum a s = 0) : sum (fun j => a j <<< k ^^^ b j) s = sum b s := by
   rw [sum_xor, linear_shift.sum, ha]; simp
 
-theorem sum_clear (h : Below n s) (ha : sum a s = 0) : sum ((clear n a b order)[·]!) s = sum b s := by
+theorem sum_clear (h : Below n s) (ha : sum a s = 0) :
+    sum ((clear n a b order)[·]!) s = sum b s := by
   rw [clear, sum_tabulate h, sum_xor, linear_reduce.sum, linear_shift.sum, ha]
   simp [linear_reduce.zero]
 
 theorem sum_same (equal : same n a b) (h : Below n s) : sum a s = sum b s :=
-  sum_congr fun j hj => by simp only [same, all_eq_true, mem_range] at equal; simpa using equal j (h j hj)
+  sum_congr fun j
+    hj => by simp only [same, all_eq_true, mem_range] at equal; simpa using equal j (h j hj)
 
 theorem determines_sound (found : determines n a b) (h : Below n s) (ha : sum a s = 0) :
     sum b s = 0 := by

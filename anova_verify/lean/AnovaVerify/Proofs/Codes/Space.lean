@@ -122,7 +122,8 @@ theorem Space.divisor_dvd (h : S.Word s) : S.divisor ∣ s.length := by
       rcases listed k with hk | hk; simp [hk, dot]
       simp [dot, tests.2 _ hj _ hk]
   next even _ =>
-    exact Nat.dvd_of_mod_eq_zero (sum_ones s ▸ determines_sound (by simpa using even) h.below h.passes)
+    exact Nat.dvd_of_mod_eq_zero
+      (sum_ones s ▸ determines_sound (by simpa using even) h.below h.passes)
 
 theorem enumeration_sound {ruleOut : Space → Nat → Rule Unit}
     (sound : ∀ S t, (ruleOut S t).Shows fun _ => S.NoWordUpTo t) :

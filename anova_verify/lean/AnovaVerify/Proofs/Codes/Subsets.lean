@@ -9,7 +9,8 @@ def Tested (quick : UInt8 → UInt64 → Bool) (slow : List Nat → Bool) (value
     (s : List Nat) : Prop :=
   quick (.ofNat s.length) (.ofNat (sum value s)) ∨ slow s
 
-theorem low_cons : UInt64.ofNat (sum value s) ^^^ (value j).toUInt64 = .ofNat (sum value (j :: s)) := by
+theorem low_cons :
+    UInt64.ofNat (sum value s) ^^^ (value j).toUInt64 = .ofNat (sum value (j :: s)) := by
   simp [UInt64.xor_comm]
 
 theorem addOne_sound {chosen : List Nat}
@@ -57,7 +58,8 @@ theorem allSubsets_sound {s columns : List Nat} (ok : allSubsets quick slow colu
   · exact absurd perm.symm.eq_nil pos
   have size := perm.length_eq
   obtain ⟨later, member, sub⟩ := withLater_sublist sub
-  simp only [allSubsets, allAtOnce_eq, Bool.or_eq_true, all_eq_true, beq_iff_eq, Bool.and_eq_true] at ok
+  simp only [allSubsets, allAtOnce_eq, Bool.or_eq_true, all_eq_true, beq_iff_eq,
+    Bool.and_eq_true] at ok
   obtain ⟨single, several⟩ := ok.resolve_left (by grind) _ member
   refine ⟨(j :: r).reverse, (reverse_perm _).trans perm, ?_⟩
   by_cases last : r = []

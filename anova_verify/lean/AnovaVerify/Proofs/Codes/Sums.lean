@@ -97,7 +97,8 @@ theorem mem_support : j ∈ support x ↔ x.testBit j := by
   | case1 => simp
   | case2 x h ih =>
     have top := Nat.testBit_log2 h
-    have bound : x.testBit j → j ≤ x.log2 := fun hj => (Nat.le_log2 h).2 (Nat.ge_two_pow_of_testBit hj)
+    have bound : x.testBit j → j ≤ x.log2 :=
+      fun hj => (Nat.le_log2 h).2 (Nat.ge_two_pow_of_testBit hj)
     simp only [mem_cons, ih, Nat.testBit_mod_two_pow]
     grind
 
@@ -141,7 +142,8 @@ theorem ones_sum_le : ones n (sum f s) ≤ (s.map fun j => ones n (f j)).sum := 
 theorem ones_units_le : ones n (sum unit s) ≤ s.length := by
   induction s with
   | nil => simp
-  | cons j s ih => have := @ones_xor n (unit j) (sum unit s); have := @ones_unit n j; grind [sum_cons]
+  | cons j s ih =>
+    have := @ones_xor n (unit j) (sum unit s); have := @ones_unit n j; grind [sum_cons]
 
 theorem dot_xor : dot n r (a ^^^ b) = (dot n r a ^^ dot n r b) := by
   have := @ones_xor n (r &&& a) (r &&& b)
@@ -173,7 +175,8 @@ theorem linear_image : Linear (image f) := by
   have ha := big (x := a) (by omega)
   have hb := big (x := b) (by omega)
   rw [image_eq ha, image_eq hb, image_eq (Nat.xor_lt_two_pow ha hb), ← sum_xor]
-  exact sum_congr fun j _ => by rw [Nat.testBit_xor]; cases a.testBit j <;> cases b.testBit j <;> simp
+  exact sum_congr
+    fun j _ => by rw [Nat.testBit_xor]; cases a.testBit j <;> cases b.testBit j <;> simp
 
 /-! ## The columns of a list of rows -/
 

@@ -54,10 +54,12 @@ structure Problem.Admits (P : Problem) (Plan : (Nat → Nat) → Prop) (n : Nat)
   rows : ∀ row ∈ P.rows, ∀ q ∈ row, q < P.width
   meets : ∀ x, Plan x → ∀ row ∈ P.rows, P.demand ≤ (row.map x).sum
 
-theorem Case.Has.raise (h : c.Has width x) (more : c.least[q]! < x q) : (c.raise width q).Has width x :=
+theorem Case.Has.raise (h : c.Has width x) (more : c.least[q]! < x q) :
+    (c.raise width q).Has width x :=
   fun p hp => by have := h p hp; simp only [Case.raise, tabulate_get hp]; grind
 
-theorem Case.Has.freeze (h : c.Has width x) (same : ∀ p < width, frozen p = true → x p ≤ c.least[p]!) :
+theorem Case.Has.freeze (h : c.Has width x)
+    (same : ∀ p < width, frozen p = true → x p ≤ c.least[p]!) :
     (c.freeze width frozen).Has width x :=
   fun p hp => by have := h p hp; have := same p hp; simp only [Case.freeze, tabulate_get hp]; grind
 
@@ -98,7 +100,8 @@ theorem leaves_sound (ok : leaves width symmetries found nodes waiting = .ok res
     obtain ⟨b, member, x, plan, has⟩ := some
     by_cases top : b = c
     · obtain ⟨b, member, rest⟩ := Case.split_sound split
-        (fun s hs => keeps s ((mem_filterMap.1 hs).elim fun _ h => mem_of_getElem? h.2)) plan (top ▸ has)
+        (fun s hs => keeps s ((mem_filterMap.1 hs).elim fun _ h => mem_of_getElem? h.2)) plan
+          (top ▸ has)
       exact ih ok ⟨b, by simp [member], rest⟩
     · exact ih ok ⟨b, by grind, x, plan, has⟩
 

@@ -14,7 +14,8 @@ theorem total_count {asked : List Nat} (inside : ∀ q ∈ asked, q < width) (p 
   | nil => simpa using @total_mul width 0 id
   | cons j asked ih =>
     obtain ⟨first, others⟩ := forall_mem_cons.1 inside
-    rw [total_congr (g := fun q => (if p q then asked.count q else 0) + if j = q then (p j).toNat else 0)
+    rw [total_congr (g := fun q => (if p q then asked.count q else 0) + if j = q then (p j).toNat
+      else 0)
       (by grind), total_add, total_single, ih others]
     grind
 
@@ -34,7 +35,8 @@ theorem meets_of_list {asked : List Nat} (inside : ∀ q ∈ asked, q < width)
     · have := nodup_iff_count.1 h.2 q; simp only; omega
   · have := parts differs support
     rw [← total_count inside] at this
-    exact Nat.le_trans (Nat.le_min.2 ⟨Nat.le_refl _, this⟩) (Nat.le_trans min_total (total_le (by grind)))
+    exact Nat.le_trans (Nat.le_min.2 ⟨Nat.le_refl _, this⟩)
+      (Nat.le_trans min_total (total_le (by grind)))
 
 theorem admits_of_meets {P : Problem} (some : Meets P.width P.copies P.demand n Support x)
     (rows : ∀ row ∈ P.rows, ∃ differs, Support differs ∧ row = (range P.width).filter differs) :

@@ -8,9 +8,11 @@ theorem Problem.search_sound (ok : P.search bound depth c weighted) (admits : P.
   induction depth generalizing c weighted with
   | zero => cases ok
   | succ depth ih =>
-    simp only [search, Bool.or_eq_true, decide_eq_true_eq, Option.any_eq_true, Bool.and_eq_true] at ok
+    simp only [search, Bool.or_eq_true, decide_eq_true_eq, Option.any_eq_true,
+      Bool.and_eq_true] at ok
     obtain full | leaf | ⟨q, -, more, same⟩ := ok
-    · exact Nat.le_trans full (Nat.le_trans (total_le fun q hq => (has q hq).1) (admits.size x plan))
+    · exact Nat.le_trans full (Nat.le_trans (total_le fun q hq => (has q hq).1)
+        (admits.size x plan))
     · exact P.outweighs_sound leaf admits plan has
     · by_cases asked : c.least[q]! < x q
       · exact ih more (has.raise asked)

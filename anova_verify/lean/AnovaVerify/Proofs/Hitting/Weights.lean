@@ -23,7 +23,8 @@ theorem add_row {row : List Nat} {loads : Array Nat} (x : Nat → Nat) (size : l
 theorem Problem.le_loads (admits : P.Admits Plan n) (plan : Plan x) {weighted : List (Nat × Nat)}
     (listed : ∀ entry ∈ weighted, entry.1 < P.rows.size) :
     P.demand * (weighted.map (·.2)).sum ≤ total P.width fun q => (P.loads weighted)[q]! * x q := by
-  refine Nat.le_trans (Nat.le_add_left _ (total P.width fun q => (Array.replicate P.width 0)[q]! * x q)) ?_
+  refine Nat.le_trans (Nat.le_add_left _ (total P.width fun q =>
+    (Array.replicate P.width 0)[q]! * x q)) ?_
   have size : (Array.replicate P.width 0).size = P.width := by simp
   unfold loads
   generalize Array.replicate P.width 0 = loads at *
@@ -47,7 +48,8 @@ theorem Problem.outweighs_sound (ok : P.outweighs c bound scale weighted) (admit
       total P.width fun q => scale * x q + (loads[q]! - scale) * c.most[q]! := total_le fun q hq => by
     have low := Nat.mul_le_mul_left (scale - loads[q]!) (has q hq).1
     have high := Nat.mul_le_mul_left (loads[q]! - scale) (has q hq).2
-    have : loads[q]! * x q + (scale - loads[q]!) * x q = scale * x q + (loads[q]! - scale) * x q := by
+    have : loads[q]! * x q + (scale - loads[q]!) * x q = scale * x q + (loads[q]! - scale) * x
+        q := by
       rw [← Nat.add_mul, ← Nat.add_mul]; congr 1; omega
     omega
   rw [total_add, total_add, total_mul] at costs

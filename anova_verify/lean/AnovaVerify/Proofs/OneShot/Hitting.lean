@@ -7,7 +7,8 @@ open List
 
 /-- The places of the points at which two members differ. -/
 def Support (F : Family) (points : Array Nat) (differs : Nat → Bool) : Prop :=
-  ∃ f g, F.Member f ∧ F.Member g ∧ f ≠ g ∧ differs = fun q => value f points[q]! != value g points[q]!
+  ∃ f g, F.Member f ∧ F.Member g ∧ f ≠ g ∧ differs = fun q =>
+    value f points[q]! != value g points[q]!
 
 theorem pointImages_ok (ok : pointImages F allowed points json = .ok s) :
     (range points.size).map (s[·]!) ~ range points.size ∧ ∀ differs, Support F points differs →
@@ -18,7 +19,8 @@ theorem pointImages_ok (ok : pointImages F allowed points json = .ok s) :
   obtain ⟨-, embed, embeds⟩ := checkSymmetry_ok checked
   refine ⟨Hitting.permutes_ok permutes, ?_⟩
   rintro _ ⟨f, g, hf, hg, ne, rfl⟩
-  refine ⟨_, ⟨_, _, (embeds f hf).1, (embeds g hg).1, mt ((embeds f hf).2.2 g hg) ne, rfl⟩, fun q hq => ?_⟩
+  refine ⟨_, ⟨_, _, (embeds f hf).1, (embeds g hg).1, mt ((embeds f hf).2.2 g hg) ne, rfl⟩,
+    fun q hq => ?_⟩
   simp only [(embeds f hf).2.1, (embeds g hg).2.1, back q hq, imp_self]
 
 theorem hitting_sound (bounds : Hitting.Bounds rule) :
@@ -30,10 +32,12 @@ theorem hitting_sound (bounds : Hitting.Bounds rule) :
   have member x hx : x ∈ points := ((usablePoints_ok listed).2 x).2 (usable x hx)
   have place x (hx : x ∈ asked) : points.toArray[points.idxOf x]! = x := by
     simp [idxOf_lt_length_of_mem (member x hx)]
-  have plan := Hitting.meets_of_list (asked := asked.map points.idxOf) (width := points.toArray.size)
+  have plan :=
+    Hitting.meets_of_list (asked := asked.map points.idxOf) (width := points.toArray.size)
     (Support := Support F points.toArray) (demand := 2 * errors + 1) (copies := 1)
     (forall_mem_map.2 fun x hx => idxOf_lt_length_of_mem (member x hx))
-    (.inr ⟨Nat.one_pos, nodup_map nodup fun a ha b hb same => by rw [← place a ha, same, place b hb]⟩)
+    (.inr ⟨Nat.one_pos,
+      nodup_map nodup fun a ha b hb same => by rw [← place a ha, same, place b hb]⟩)
     fun _ ⟨f, g, hf, hg, ne, same⟩ => by
       rw [same, countP_map, countP_congr fun x hx => by rw [Function.comp, place x hx]]
       exact parts f g hf hg ne

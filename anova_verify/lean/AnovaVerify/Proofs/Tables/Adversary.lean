@@ -20,7 +20,8 @@ theorem larger_le {a b : Bound} (ha : ∃ k, a = some k ∧ k ≤ n) (hb : ∃ k
   exact ⟨_, rfl, Nat.max_le.2 ⟨ha, hb⟩⟩
 
 theorem disjoint_le {others : List Nat} (wins : T.Wins n lives)
-    (alive : first < T.members ∧ 0 < lives first) (rest : ∀ m ∈ others, m < T.members ∧ 0 < lives m ∧ m ≠ first)
+    (alive : first < T.members ∧ 0 < lives first)
+    (rest : ∀ m ∈ others, m < T.members ∧ 0 < lives m ∧ m ≠ first)
     (apart : ∀ q < T.queries, (others.countP fun m => T.answer m q != T.answer first q) ≤ 1) :
     others.length ≤ n := by
   induction n using Nat.strongRecOn generalizing lives others with
@@ -31,7 +32,9 @@ theorem disjoint_le {others : List Nat} (wins : T.Wins n lives)
       exact absurd (done _ this.1 _ alive.1 this.2.1 alive.2) this.2.2
     obtain _ | n := n; exact absurd wins done
     obtain ⟨q, hq, next⟩ := wins.resolve_left done
-    have := ih n (Nat.lt_succ_self _) (others := others.filter fun m => ¬ T.answer m q != T.answer first q)
+    have :=
+      ih n (Nat.lt_succ_self _) (others := others.filter fun m =>
+        ¬ T.answer m q != T.answer first q)
       (next (T.answer first q)) (by simpa) (by grind)
       fun p hp => Nat.le_trans filter_sublist.countP_le (apart p hp)
     have := apart q hq
@@ -39,7 +42,8 @@ theorem disjoint_le {others : List Nat} (wins : T.Wins n lives)
     rw [← countP_eq_length_filter] at *
     omega
 
-theorem disjointStep_sound (ok : disjointStep T state first others = .ok bound) : Needs T state bound := by
+theorem disjointStep_sound (ok : disjointStep T state first others = .ok bound) :
+    Needs T state bound := by
   simp only [disjointStep, bind_ok, require_ok, pure_ok] at ok
   obtain ⟨_, ⟨nodup, listed⟩, _, apart, rfl⟩ := ok
   intro n lives wins under
@@ -68,8 +72,10 @@ theorem splitStep_sound (sound : known.Sound T) : Needs T state (splitStep T kno
     · have := under.short done; omega
     by_cases wasted : (state.map (T.answer ·.1 q)).all (· == (state.map (T.answer ·.1 q)).headD 0)
     · generalize (state.map (T.answer ·.1 q)).headD 0 = symbol at wasted
-      refine (ih _ (next symbol) ⟨under.once, fun entry member => ?_⟩).imp fun _ => And.imp_right Nat.le_succ_of_le
-      simpa [beq_iff_eq.1 (all_eq_true.1 wasted _ (mem_map_of_mem member))] using under.alive entry member
+      refine (ih _ (next symbol) ⟨under.once, fun entry member => ?_⟩).imp fun _ =>
+        And.imp_right Nat.le_succ_of_le
+      simpa [beq_iff_eq.1 (all_eq_true.1 wasted _ (mem_map_of_mem member))] using under.alive entry
+        member
     obtain ⟨k, found, short⟩ : ∃ k, afterAsking T known state q = some k ∧ k ≤ n := by
       simp only [afterAsking, if_neg wasted]
       induction eraseDups (state.map (T.answer ·.1 q)) with
@@ -93,7 +99,8 @@ theorem wins_renamed {s : Symmetry} (keeps : s.Keeps T) (wins : T.Wins n lives) 
     refine .inr ⟨q, mem_range.1 hq, fun symbol => ?_⟩
     by_cases given : ∃ a < T.members, T.answer a q = symbol
     · obtain ⟨a, ha, rfl⟩ := given
-      refine wins_mono (ih (next (T.answer s.members[a]! s.queries[q]!))) (Nat.le_refl _) fun m hm => ?_
+      refine wins_mono (ih (next (T.answer s.members[a]! s.queries[q]!))) (Nat.le_refl _) fun m
+        hm => ?_
       have := keeps.alike q (mem_range.1 hq) m hm a ha
       simp only; split <;> split <;> omega
     · exact wins_mono (ih (next 0)) (Nat.le_refl _) fun m hm => by
@@ -103,13 +110,17 @@ theorem renamedStep_sound (sound : known.Sound T) (keeps : back.Keeps T)
     (ok : renamedStep T known state renamed back = .ok bound) : Needs T state bound := by
   simp only [renamedStep, bind_ok, require_ok, pure_ok] at ok
   obtain ⟨_, inverse, rfl⟩ := ok
-  refine fun n lives wins under => sound _ n _ (wins_renamed keeps wins) ⟨?_, fun entry member => ?_⟩
+  refine fun n lives wins under => sound _ n _ (wins_renamed keeps wins) ⟨?_,
+    fun entry member => ?_⟩
   · refine ((mergeSort_perm _ _).pairwise_iff Ne.symm).2 (pairwise_map.2 (under.once.imp_of_mem ?_))
-    exact fun ha hb ne same => ne (by rw [← (inverse _ ha).2, ← (inverse _ hb).2]; exact congrArg _ same)
+    exact fun ha hb ne same =>
+      ne (by rw [← (inverse _ ha).2, ← (inverse _ hb).2]; exact congrArg _ same)
   · obtain ⟨old, listed, rfl⟩ := mem_map.1 (mem_mergeSort.1 member)
-    exact ⟨(inverse old listed).1, by simpa only [(inverse old listed).2] using (under.alive old listed).2⟩
+    exact ⟨(inverse old
+      listed).1, by simpa only [(inverse old listed).2] using (under.alive old listed).2⟩
 
-theorem Step.bound_sound {step : Step} (sound : known.Sound T) (keep : ∀ s ∈ symmetries, s.2.Keeps T)
+theorem Step.bound_sound {step : Step} (sound : known.Sound T)
+    (keep : ∀ s ∈ symmetries, s.2.Keeps T)
     (ok : step.bound T symmetries known = .ok b) : Needs T step.state b := by
   unfold Step.bound at ok
   split at ok
@@ -136,7 +147,8 @@ theorem adversary_sound : (adversary T errors).Shows (IsLower (TableAdaptive T e
   intro _ _ ok n wins
   simp only [adversary, bind_ok, pure_ok] at ok
   obtain ⟨_, -, S, fit, symmetries, read, _, -, known, played, rfl⟩ := ok
-  refine play_sound (fun state n lives wins under => ?_) (fun s hs => ?_) played _ n _ wins under_start
+  refine play_sound (fun state n lives wins under => ?_) (fun s hs => ?_) played _ n _ wins
+    under_start
   · simpa [Known.bound] using counted_le (Symbols.of_ok fit) wins under (Nat.zero_le _)
   · obtain ⟨_, read⟩ := Json.get_ok read
     obtain ⟨_, read⟩ := Hitting.eachOf_ok read s hs

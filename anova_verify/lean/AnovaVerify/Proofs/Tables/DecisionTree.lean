@@ -29,10 +29,12 @@ theorem runTree_sound (fit : S.Fit T) (ok : runTree T S nodes n room node state 
     obtain ⟨_, hq, depths, next, rfl⟩ := ok
     generalize nodes[node - 1]! = q at hq next
     obtain ⟨some, -, -, listed⟩ := fit.each q hq
-    have given symbol (member : symbol ∈ S.given[q]!) : T.Wins (depths.foldr max 0) (livesAfter T lives q symbol) := by
+    have given symbol (member : symbol ∈ S.given[q]!) : T.Wins (depths.foldr max 0)
+        (livesAfter T lives q symbol) := by
       obtain ⟨v, hv⟩ := mem_iff_getElem?.1 member
       obtain ⟨depth, run, short⟩ := mapM_le next (symbol, v) (mem_zipIdx_iff_getElem?.2 hv)
-      refine wins_mono (ih _ (Nat.lt_succ_self _) run fun m hm alive => ?_) short fun _ _ => Nat.le_refl _
+      refine wins_mono (ih _ (Nat.lt_succ_self _) run fun m hm alive => ?_) short fun _ _ =>
+        Nat.le_refl _
       exact mem_filterMap.2 ⟨_, covers m hm (by grind), by grind⟩
     refine .inr ⟨q, hq, fun symbol => ?_⟩
     by_cases member : symbol ∈ S.given[q]!

@@ -11,9 +11,11 @@ abbrev livesAfter (T : Answers) (lives : Nat → Nat) (q symbol m : Nat) : Nat :
 theorem wins_of_settled (h : T.Settled lives) : T.Wins n lives := by
   cases n; exact h; exact .inl h
 
-theorem wins_mono (h : T.Wins n lives) (longer : n ≤ k) (fewer : ∀ m < T.members, other m ≤ lives m) :
+theorem wins_mono (h : T.Wins n lives) (longer : n ≤ k)
+    (fewer : ∀ m < T.members, other m ≤ lives m) :
     T.Wins k other := by
-  have settled {lives other : Nat → Nat} (fewer : ∀ m < T.members, other m ≤ lives m) (h : T.Settled lives) :
+  have settled {lives other : Nat → Nat} (fewer : ∀ m < T.members, other m ≤ lives m)
+    (h : T.Settled lives) :
       T.Settled other := fun a ha b hb _ _ => h a ha b hb (by grind) (by grind)
   induction n generalizing k lives other with
   | zero => exact wins_of_settled (settled fewer h)
@@ -26,8 +28,10 @@ theorem wins_mono (h : T.Wins n lives) (longer : n ≤ k) (fewer : ∀ m < T.mem
 /-- A one-shot plan is an adaptive learner too. -/
 theorem adaptive_of_plan (h : TablePlan T errors repeats n) : TableAdaptive T errors n := by
   obtain ⟨asked, inside, -, rfl, parts⟩ := h
-  suffices ∀ lives : Nat → Nat, (∀ a < T.members, ∀ b < T.members, a ≠ b → 0 < lives a → 0 < lives b →
-      lives a + lives b ≤ 1 + asked.countP fun q => T.answer a q != T.answer b q) → T.Wins asked.length lives from
+  suffices ∀ lives : Nat → Nat, (∀ a < T.members, ∀ b < T.members,
+    a ≠ b → 0 < lives a → 0 < lives b →
+      lives a + lives b ≤ 1 + asked.countP fun q => T.answer a q != T.answer b q) →
+        T.Wins asked.length lives from
     this _ fun a ha b hb ne _ _ => by have := parts a ha b hb ne; omega
   clear parts
   induction asked with
@@ -57,7 +61,8 @@ structure Under (T : Answers) (state : State) (lives : Nat → Nat) : Prop where
 theorem under_start : Under T (start T errors) fun _ => errors + 1 :=
   ⟨pairwise_map.2 nodup_range, by simp [start]⟩
 
-theorem Under.after (h : Under T state lives) : Under T (state.after T q symbol) (livesAfter T lives q symbol) := by
+theorem Under.after (h : Under T state lives) :
+    Under T (state.after T q symbol) (livesAfter T lives q symbol) := by
   refine ⟨pairwise_filterMap.2 (h.once.imp (by grind)), fun entry member => ?_⟩
   obtain ⟨old, listed, made⟩ := mem_filterMap.1 member
   have := h.alive old listed
@@ -69,7 +74,8 @@ theorem Under.short (h : Under T state lives) (settled : T.Settled lives) : stat
   | a :: b :: _ =>
     have ha := h.alive a (by simp)
     have hb := h.alive b (by simp)
-    exact absurd (settled _ ha.1 _ hb.1 (by omega) (by omega)) (rel_of_pairwise_cons h.once (by simp))
+    exact absurd
+      (settled _ ha.1 _ hb.1 (by omega) (by omega)) (rel_of_pairwise_cons h.once (by simp))
 
 structure Symbols.Fit (S : Symbols) (T : Answers) : Prop where
   pos : 0 < S.arity
@@ -105,7 +111,8 @@ theorem volumes_le {l : Nat} (pos : 0 < arity) : (volumes arity most n)[l]! ≤ 
 
 theorem sum_but_one {symbols : List Nat} (nodup : symbols.Nodup) (member : s ∈ symbols) :
     (symbols.map fun symbol => if s = symbol then a else b).sum = a + (symbols.length - 1) * b := by
-  have others : (symbols.erase s).map (fun symbol => if s = symbol then a else b) = (symbols.erase s).map fun _ => b :=
+  have others : (symbols.erase s).map (fun symbol => if s = symbol then a else b) =
+      (symbols.erase s).map fun _ => b :=
     map_congr_left fun t ht => if_neg (nodup.mem_erase_iff.1 ht).1.symm
   rw [((perm_cons_erase member).map _).sum_nat, map_cons, others]
   simp [map_const', member]
@@ -123,7 +130,8 @@ theorem volume_le (fit : S.Fit T) (wins : T.Wins n lives) (under : Under T state
     obtain done | ⟨q, hq, next⟩ := wins
     · exact settled under done
     obtain ⟨-, nodup, size, listed⟩ := fit.each q hq
-    let part (state : State) symbol := ((state.after T q symbol).map ((volumes S.arity most n)[·.2]!)).sum
+    let part (state : State) symbol :=
+      ((state.after T q symbol).map ((volumes S.arity most n)[·.2]!)).sum
     have each (l : List Nat) : (l.map (part state)).sum ≤ S.arity ^ n * l.length := by
       induction l with
       | nil => simp
@@ -141,15 +149,18 @@ theorem volume_le (fit : S.Fit T) (wins : T.Wins n lives) (under : Under T state
           then (volumes S.arity most n)[entry.2]! else (volumes S.arity most n)[entry.2 - 1]!) + part state symbol := by
         funext symbol
         by_cases same : T.answer entry.1 q = symbol <;> by_cases spare : 1 < entry.2 <;>
-          simp [part, State.after, same, spare, show ¬ 1 < entry.2 → entry.2 - 1 = 0 by omega, volumes_dead]
-      rw [split, Codes.sum_map_add, sum_but_one (Codes.distinct_nodup nodup) (listed _ first).2, size,
+          simp [part, State.after, same, spare, show ¬ 1 < entry.2 →
+            entry.2 - 1 = 0 by omega, volumes_dead]
+      rw [split, Codes.sum_map_add, sum_but_one (Codes.distinct_nodup nodup) (listed _ first).2,
+        size,
         map_cons, sum_cons]
       refine Nat.add_le_add ?_ (sum others)
       obtain h | h := Nat.lt_or_ge most entry.2
       · simp [volumes_past h]
       · exact Nat.le_of_eq (volumes_succ h)
 
-theorem counted_le (fit : S.Fit T) (wins : T.Wins n lives) (under : Under T state lives) (h : k ≤ n) :
+theorem counted_le (fit : S.Fit T) (wins : T.Wins n lives) (under : Under T state lives)
+    (h : k ≤ n) :
     state.counted S.arity most tries k ≤ n := by
   induction tries generalizing k with
   | zero => exact h

@@ -15,7 +15,8 @@ theorem querySet_sound (sound : sub.Sound) :
   exact ⟨_, Nat.le_refl _, asked, inside, once.imp_right Codes.distinct_nodup, rfl,
     (Json.get_ok parts).elim fun _ => sound.proved⟩
 
-theorem indistinguishable_ok (sound : sub.Sound) (ok : indistinguishable sub T errors proof = .ok bound) :
+theorem indistinguishable_ok (sound : sub.Sound)
+    (ok : indistinguishable sub T errors proof = .ok bound) :
     ¬ TableIdentifies T (range T.queries) errors :=
   (bind_ok.1 ok).elim fun _ h => (Json.get_ok h.1).elim fun _ => sound.refuted
 
@@ -31,9 +32,11 @@ theorem shows_plan {rule : Rule Bound} (h : rule.Shows (IsLower (TableAdaptive T
   fun ok n plan => h ok n (adaptive_of_plan plan)
 
 theorem indistinguishable_plan (sound : sub.Sound) :
-    (indistinguishable sub T (if repeats then 0 else errors)).Shows (IsLower (TablePlan T errors repeats)) := by
+    (indistinguishable sub T (if repeats then 0 else errors)).Shows
+        (IsLower (TablePlan T errors repeats)) := by
   cases repeats
-  case true => exact shows_plan (rule := indistinguishable sub T 0) (indistinguishable_adaptive sound)
+  case true =>
+    exact shows_plan (rule := indistinguishable sub T 0) (indistinguishable_adaptive sound)
   intro _ _ ok n ⟨asked, inside, once, _, parts⟩
   refine absurd (fun a ha b hb ne => ?_) (indistinguishable_ok sound ok)
   exact Nat.lt_of_lt_of_le (parts a ha b hb ne)

@@ -15,7 +15,8 @@ structure Graph where
 
 /-- The same graph in memory of its own, so that cores do not fight over reference counts. -/
 @[noinline] def Graph.copy (G : Graph) : Graph :=
-  ⟨G.checks.map (·.map id), G.members.map (·.map id), G.sizes.map (· + 0), G.names.map (· + 0), G.most⟩
+  ⟨G.checks.map (·.map id), G.members.map (·.map id), G.sizes.map (· + 0), G.names.map (· + 0),
+    G.most⟩
 
 structure Cluster where
   /-- No column of an orbit with a smaller name is added. -/

@@ -42,7 +42,8 @@ def meetInTheMiddle (S : Space) (stored others : Nat) : Result Unit := do
     "the table of sums is incomplete"
   let harmless (s : List Nat) : Bool := (like s).all fun other =>
     other == s || sum S.flips other == sum S.flips s || sum S.syndrome other != sum S.syndrome s
-  require (allSubsets (fun _ key => !mayHave seen mask key) harmless (List.range n) (hashes[·]!) others)
+  require (allSubsets (fun _ key => !mayHave seen mask key) harmless (List.range n)
+    (hashes[·]!) others)
     s!"a word weighs at most {stored + others}"
 
 /-- Half of a word goes into the table, or as much of it as fits. -/

@@ -77,7 +77,8 @@ def relaxation (sub : Checker) (c : Code) : Rule Bound := fun proof => do
   let (kept, places) :=
     mergeColumns ((List.range c.length).map fun j => S.flips j <<< sums.length ||| mixed j)
   let rows := (transpose (sums.length + observables.length) kept).toList
-  let derived : Code := ⟨kept.length, rows.take sums.length, false, .observables (rows.drop sums.length)⟩
+  let derived : Code :=
+    ⟨kept.length, rows.take sums.length, false, .observables (rows.drop sums.length)⟩
   let T ← Space.of derived
   require (∀ j ∈ List.range c.length, (∀ k ∈ places[j]!.toList, k < kept.length) ∧
       sum T.syndrome places[j]!.toList = mixed j ∧ sum T.flips places[j]!.toList = S.flips j)

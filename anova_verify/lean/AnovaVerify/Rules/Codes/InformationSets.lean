@@ -28,7 +28,8 @@ def InformationSet.scan (S : Space) (t : Nat) (I : InformationSet) : Result Unit
   let parity := clear S.length S.syndrome
     (fun j => if j ∈ I.columns then 0 else unit (others.idxOf j)) I.order
   let flips := clear S.length S.syndrome S.flips I.order
-  require (distinct I.columns ∧ ∀ j ∈ others, parity[j]! = 0 ∧ flips[j]! = 0) "the elimination failed"
+  require (distinct I.columns ∧ ∀ j ∈ others, parity[j]! = 0 ∧ flips[j]! = 0)
+    "the elimination failed"
   let table := onesTable
   let most := (min t 255).toUInt8
   let width := others.length

@@ -32,7 +32,8 @@ def permutes (n : Nat) (p : Array Nat) : Bool :=
 def inverse (p : Array Nat) : Array Nat := p.size.fold (fun j _ found => found.set! p[j]! j) p
 
 /-- Either `q` is asked more than it must be, or no query of its orbit is. -/
-def Case.split (width : Nat) (c : Case) (q : Nat) (used : List (Array Nat)) : Result (List Case) := do
+def Case.split (width : Nat) (c : Case) (q : Nat) (used : List (Array Nat)) :
+    Result (List Case) := do
   require (c.least[q]! < c.most[q]!) "cannot split here"
   require (∀ s ∈ used, ∀ p ∈ List.range width,
     c.least[s[p]!]! = c.least[p]! ∧ c.most[s[p]!]! = c.most[p]!)

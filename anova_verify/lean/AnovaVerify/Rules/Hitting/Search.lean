@@ -31,9 +31,11 @@ def Problem.tune (P : Problem) (c : Case) (left : Nat) :
     match rounds with
     | 0 => (weighted, scale, loads)
     | rounds + 1 =>
-      if total P.width (fun q => loads[q]! * times[q]!) < P.demand * sum then (weighted, scale, loads)
+      if total P.width (fun q => loads[q]! * times[q]!) < P.demand * sum then (weighted, scale,
+        loads)
       else P.tune c left rounds <| weighted.map fun (row, weight) =>
-        (row, 1 + weight * 2 ^ 30 / sum * (5 * P.demand) / (4 * P.demand + meetings times P.rows[row]!))
+        (row, 1 + weight * 2 ^ 30 / sum * (5 * P.demand) /
+          (4 * P.demand + meetings times P.rows[row]!))
 
 /-- The weighted rows and the scale to try on a case, and the query to split on if they fail. -/
 def Problem.attempt (P : Problem) (c : Case) (left : Nat) (weighted : List (Nat × Nat)) :

@@ -8,11 +8,13 @@ def Problem.loads (P : Problem) (weighted : List (Nat × Nat)) : Array Nat :=
     P.rows[row]!.foldl (fun loads q => loads.modify q (· + weight)) loads
 
 /-- Whether these rows, each with its weight, show that no plan of the case is below `bound`. -/
-def Problem.outweighs (P : Problem) (c : Case) (bound scale : Nat) (weighted : List (Nat × Nat)) : Bool :=
+def Problem.outweighs (P : Problem) (c : Case) (bound scale : Nat) (weighted : List (Nat × Nat)) :
+    Bool :=
   let loads := P.loads weighted
   weighted.all (·.1 < P.rows.size) &&
     scale * bound + total P.width (fun q => (loads[q]! - scale) * c.most[q]!) <
-      scale + P.demand * (weighted.map (·.2)).sum + total P.width fun q => (scale - loads[q]!) * c.least[q]!
+      scale + P.demand * (weighted.map (·.2)).sum + total P.width fun q =>
+        (scale - loads[q]!) * c.least[q]!
 
 def dualWeights (P : Problem) (symmetries : List (Array Nat)) : Rule Nat := fun proof => do
   let bound ← proof.get "bound" .nat
@@ -20,7 +22,8 @@ def dualWeights (P : Problem) (symmetries : List (Array Nat)) : Rule Nat := fun 
   P.byCases symmetries proof fun leaf c => do
     let rows ← leaf.get "rows" (.listOf .nat)
     let weights ← leaf.get "weights" (.listOf (.between 0 (2 ^ 36)))
-    require (rows.length = weights.length ∧ rows.length ≤ P.rows.size) "expected a weight for each row"
+    require (rows.length = weights.length ∧ rows.length ≤ P.rows.size)
+      "expected a weight for each row"
     require (P.outweighs c bound scale (rows.zip weights)) "the weights do not prove the bound"
   return bound
 

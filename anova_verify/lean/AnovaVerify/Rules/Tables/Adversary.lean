@@ -15,10 +15,12 @@ def Known.bound (known : Known) (state : State) : Bound :=
   | some bound => bound
   | none => some (state.counted known.arity known.most (2 ^ 20) 0)
 
-def disjointStep (T : Answers) (state : State) (first : Nat) (others : List Nat) : Result Bound := do
+def disjointStep (T : Answers) (state : State) (first : Nat) (others : List Nat) :
+    Result Bound := do
   require (distinct (first :: others) ∧ ∀ m ∈ first :: others, ∃ entry ∈ state, entry.1 = m)
     "a member is listed twice, or is not alive"
-  require (∀ q ∈ List.range T.queries, (others.countP fun m => T.answer m q != T.answer first q) ≤ 1)
+  require (∀ q ∈ List.range T.queries,
+    (others.countP fun m => T.answer m q != T.answer first q) ≤ 1)
     "two members differ from the first on the same query"
   return if ∃ m ∈ others, ∀ q ∈ List.range T.queries, T.answer m q = T.answer first q then none
     else some others.length
@@ -27,16 +29,19 @@ def disjointStep (T : Answers) (state : State) (first : Nat) (others : List Nat)
 def afterAsking (T : Answers) (known : Known) (state : State) (q : Nat) : Bound :=
   let given := state.map (T.answer ·.1 q)
   if given.all (· == given.headD 0) then none
-  else (given.eraseDups.map fun symbol => known.bound (state.after T q symbol)).foldr larger (some 0)
+  else (given.eraseDups.map fun symbol => known.bound (state.after T q symbol)).foldr larger
+    (some 0)
 
 def splitStep (T : Answers) (known : Known) (state : State) : Bound :=
   if state.length < 2 then some 0
   else ((List.range T.queries).filterMap (afterAsking T known state)).min?.map (· + 1)
 
 /-- `back` is the inverse of a symmetry that renames the members by `renamed`. -/
-def renamedStep (T : Answers) (known : Known) (state : State) (renamed : Array Nat) (back : Symmetry) :
+def renamedStep (T : Answers) (known : Known) (state : State) (renamed : Array Nat)
+    (back : Symmetry) :
     Result Bound := do
-  require (∀ entry ∈ state, renamed[entry.1]! < T.members ∧ back.members[renamed[entry.1]!]! = entry.1)
+  require (∀ entry ∈ state, renamed[entry.1]! < T.members ∧ back.members[renamed[entry.1]!]! =
+    entry.1)
     "the inverse is wrong"
   return known.bound ((state.map fun (m, lives) => (renamed[m]!, lives)).mergeSort (·.1 ≤ ·.1))
 
@@ -49,7 +54,8 @@ def readStep (T : Answers) (S : Symbols) (errors : Nat) (answers members symmetr
     Result Step := do
   require (0 < errors ∨ distinct answers) "a step lists an answer twice"
   let state ← answers.foldlM (init := start T errors) fun state answer => do
-    let some symbol := S.given[answer / S.arity]?.bind (·[answer % S.arity]?) | reject "an answer is unknown"
+    let some symbol :=
+      S.given[answer / S.arity]?.bind (·[answer % S.arity]?) | reject "an answer is unknown"
     return state.after T (answer / S.arity) symbol
   return { state, members, symmetry }
 
@@ -67,7 +73,8 @@ def readBackwards (T : Answers) : Reader (Array Nat × Symmetry) := fun json => 
   let s ← Symmetry.read T json
   return (s.members, ← Symmetry.check T ⟨Hitting.inverse s.members, Hitting.inverse s.queries⟩)
 
-def Step.bound (T : Answers) (symmetries : List (Array Nat × Symmetry)) (known : Known) : Step → Result Bound
+def Step.bound (T : Answers) (symmetries : List (Array Nat × Symmetry)) (known : Known) :
+    Step → Result Bound
   | ⟨state, first :: others, _⟩ => disjointStep T state first others
   | ⟨state, [], []⟩ => pure (splitStep T known state)
   | ⟨state, [], place :: more⟩ =>
@@ -75,7 +82,8 @@ def Step.bound (T : Answers) (symmetries : List (Array Nat × Symmetry)) (known 
     | some (renamed, back), [] => renamedStep T known state renamed back
     | _, _ => reject "expected one place in the symmetries"
 
-def play (T : Answers) (symmetries : List (Array Nat × Symmetry)) (known : Known) : List Step → Result Known
+def play (T : Answers) (symmetries : List (Array Nat × Symmetry)) (known : Known) :
+    List Step → Result Known
   | [] => pure known
   | step :: rest => do
     let bound := larger (known.bound step.state) (← step.bound T symmetries known)

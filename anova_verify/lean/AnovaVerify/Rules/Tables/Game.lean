@@ -9,7 +9,8 @@ def start (T : Answers) (errors : Nat) : State := (List.range T.members).map (·
 
 def State.after (T : Answers) (state : State) (q symbol : Nat) : State :=
   state.filterMap fun (m, lives) =>
-    if T.answer m q = symbol then some (m, lives) else if 1 < lives then some (m, lives - 1) else none
+    if T.answer m q = symbol then some (m, lives) else if 1 < lives then some (m, lives - 1) else
+      none
 
 /-- Each query's symbols in ascending order, and the same with unused ones added up to `arity`. -/
 structure Symbols where
@@ -33,7 +34,8 @@ def volumes (arity most : Nat) : Nat → Array Nat
   | 0 => Array.ofFn (n := most + 1) fun lives => min lives.val 1
   | n + 1 =>
     let shorter := volumes arity most n
-    Array.ofFn (n := most + 1) fun lives => shorter[lives.val]! + (arity - 1) * shorter[lives.val - 1]!
+    Array.ofFn (n := most + 1) fun lives =>
+      shorter[lives.val]! + (arity - 1) * shorter[lives.val - 1]!
 
 /-- The least `n`, from the given one on, at which the members' sequences of answers can differ. -/
 def State.counted (state : State) (arity most : Nat) : (tries n : Nat) → Nat

@@ -17,7 +17,8 @@ def agreeAlike (members : Nat) (a b : Nat → Nat) : Bool :=
 def Symmetry.check (T : Answers) (s : Symmetry) : Result Symmetry := do
   require (permutes T.members s.members ∧ permutes T.queries s.queries) "expected permutations"
   require (∀ q ∈ List.range T.queries,
-    agreeAlike T.members (T.answer · q) fun m => T.answer s.members[m]! s.queries[q]!) "it is no symmetry"
+    agreeAlike T.members (T.answer · q) fun m =>
+      T.answer s.members[m]! s.queries[q]!) "it is no symmetry"
   return s
 
 def Symmetry.read (T : Answers) : Reader Symmetry := fun json => do
