@@ -28,7 +28,7 @@ def test_the_checkers_agree_on_mutants():
 
 
 def test_what_a_release_stored_reads_the_same():
-    paths = find([ROOT / "tests" / "released"])
+    paths = find([ROOT / "tests" / "released" / "format-1"])
     for path, verdict in zip(paths, verdicts(paths), strict=True):
         assert verdict.word != "rejected", path
         if verdict.word == "verified":
