@@ -92,7 +92,7 @@ def _copy_sources(project: Path) -> None:
 def _build(lake: str, project: Path) -> None:
     log = []
     try:
-        for line in output_lines([lake, "build"], folder=project):
+        for line in output_lines([lake, "build"], errors=True, folder=project):
             log.append(line)
             if step := re.search(r"\[(\d+)/(\d+)\]", line):
                 tick(f"building the Lean checker: step {step[1]} of {step[2]}")

@@ -13,9 +13,9 @@ from anova_verify.runtime.run import current, tick
 
 
 def output_lines(
-    command: Sequence[str | Path], *, folder: Path | None = None, given: str = ""
+    command: Sequence[str | Path], *, errors: bool, folder: Path | None = None, given: str = ""
 ) -> Generator[str, None, None]:
-    """Both streams, by lines. Raises `CalledProcessError` after them if the exit code is not 0.
+    """Its lines, with `errors` those of standard error too; then `CalledProcessError` if it failed.
 
     The program and its children are stopped when the caller stops reading, or time runs out. Its
     input gets the line `given` and stays open, so that it can tell if this process is killed.
@@ -26,7 +26,7 @@ def output_lines(
         env=os.environ | {"LEAN_NUM_THREADS": str(current().jobs)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=subprocess.STDOUT if errors else subprocess.DEVNULL,
         encoding="utf-8",
         errors="replace",
         process_group=0,

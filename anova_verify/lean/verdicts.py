@@ -41,16 +41,15 @@ def verdicts(paths: Sequence[Path], *, terms: bool = False) -> Iterator[Verdict]
     """A verdict for each file, in order. One run of the checker shares the cores among them."""
     command = [str(program()), *["--terms"] * terms, "-"]
     names = json.dumps([str(path) for path in paths])
-    with closing(output_lines(command, given=names)) as lines:
+    # On bad evidence `a[i]!` may warn of its default value. The proofs account for that value.
+    with closing(output_lines(command, errors=False, given=names)) as lines:
         for path in paths:
             tick(path.name)
-            line = "it ended"
             try:
-                line = next(lines)
-                said = json.loads(line)
+                said = json.loads(next(lines))
             except (StopIteration, ValueError, subprocess.CalledProcessError):
                 raise WorkerLost(
-                    f"the Lean checker gave no verdict on {path} or any after it: {line}"
+                    f"the Lean checker stopped, with no verdict on {path} or any after it"
                 ) from None
             yield _verdict(said, path)
 
