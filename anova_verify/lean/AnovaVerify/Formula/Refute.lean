@@ -30,18 +30,18 @@ def tautology (c : List Lit) : Bool :=
   c.any (seen.contains <| neg ·)
 
 /-- Whether the hints reach a conflict, as docs/formulas.md asks. `known` is indexed from 0. -/
-def conflicts (known : Array (List Lit)) (false_ : List Lit) : List Int → Bool
+def conflicts (known : Array (List Lit)) (false_ : Std.HashSet Lit) : List Int → Bool
   | [] => false
   | hint :: hints => 1 ≤ hint && hint ≤ known.size &&
     match (known[hint.toNat - 1]!.filter (· ∉ false_)).eraseDups with
     | [] => true
-    | [unit] => conflicts known (neg unit :: false_) hints
+    | [unit] => conflicts known (false_.insert (neg unit)) hints
     | _ => false
 
-/-- The steps as Lean's checker takes them. Nothing here is trusted. That checker passes over a
-tautology and a step with a variable past `top`, so those are held to the format here. It stores no
-tautology, so those go, and so do the hints that name one. -/
-def actions (top : Nat) (formula : Array (List Lit)) (parts : Array (Array Int)) :
+/-- The steps as Lean's checker takes them. Nothing here is trusted. That checker takes some steps
+that the format does not, so each is held to the format here. It stores no tautology, so those go,
+and so do the hints that name one. -/
+def actions (formula : Array (List Lit)) (parts : Array (Array Int)) :
     Result (Array LRAT.IntAction) := do
   let mut known := formula
   let mut names := #[some 0] ++ formula.mapIdx fun i c => if tautology c then none else some (i + 1)
@@ -51,8 +51,7 @@ def actions (top : Nat) (formula : Array (List Lit)) (parts : Array (Array Int))
     let (c, name) := (lits.toList.map ofDimacs, formula.size + result.size + 1)
     let hints := cited.filterMap fun hint => names.getD hint.toNat (some 0)
     let trivial := tautology c
-    if trivial || hints.size < cited.size || c.any (top ≤ ·.1) then
-      require (conflicts known c cited.toList) s!"step {step + 1}: its hints reach no conflict"
+    require (conflicts known (.ofList c) cited.toList) s!"step {step + 1}: its hints reach no conflict"
     if c.isEmpty then return result.push (.addEmpty name hints)
     known := known.push c
     names := names.push (if trivial then none else some name)
@@ -69,8 +68,7 @@ def refuteCases (top : Nat) : (depth : Nat) → Array (List Lit) → Json → Re
     | none =>
       let parts ← node.get "steps" runs
       require (parts.size % 2 = 0) "the proof is cut off inside a step"
-      let used := formula.foldl (fun most c => c.foldl (fun most l => max most (l.1 + 1)) most) 0
-      require (LRAT.check (← actions used formula parts) ⟨formula⟩) "the steps do not refute the formula"
+      require (LRAT.check (← actions formula parts) ⟨formula⟩) "the steps do not refute the formula"
 
 /-- Accept the proof's `refutation` only if the formula has no model. -/
 def refute (formula : Build W Unit) (proof : Json) : Result Unit := do

@@ -20,7 +20,7 @@ def dualWeights (P : Problem) (symmetries : List (Array Nat)) : Rule Nat := fun 
   let bound ← proof.get "bound" .nat
   let scale ← proof.get "scale" (.between 1 (2 ^ 20))
   P.byCases symmetries proof fun leaf c => do
-    let rows ← leaf.get "rows" (.listOf .nat)
+    let rows ← leaf.get "rows" (.listOf (.below P.rows.size))
     let weights ← leaf.get "weights" (.listOf (.between 0 (2 ^ 36)))
     require (rows.length = weights.length ∧ rows.length ≤ P.rows.size)
       "expected a weight for each row"
