@@ -61,7 +61,8 @@ def _options(
     """The options that come before a command."""
 
 
-def build() -> typer.Typer:
+def build(first_word: str = "") -> typer.Typer:
+    """The program. If its first word names a command, it spares itself loading the others."""
     app = typer.Typer(
         help="Certified answers and fast learners for polynomials over GF(2).",
         no_args_is_help=True,
@@ -70,7 +71,7 @@ def build() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    for name in COMMANDS:
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
         app.command(name)(import_module(f"anova_verify.cli.{name.replace('-', '_')}").command)
     return app
 
@@ -78,7 +79,7 @@ def build() -> typer.Typer:
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
-        build()(arguments, prog_name="anova-verify")
+        build(*arguments[:1])(arguments, prog_name="anova-verify")
     except SystemExit as stop:
         # typer ends with 1 on a closed pipe, which here would say that an answer is negative.
         return CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
