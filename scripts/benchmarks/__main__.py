@@ -55,8 +55,8 @@ def main() -> None:
 
 
 def print_table(feature: str, seed: int, long: bool, budget: float) -> None:
-    print(f"\n### {feature}\n\n{HEADER}", flush=True)
     module = importlib.import_module(f"benchmarks.{feature}")
+    print(f"\n### {feature}\n\n{getattr(module, 'HEADER', HEADER)}", flush=True)
     deadline = time.monotonic() + budget
     for row in module.rows(seed, long):
         print(row.markdown(), flush=True)

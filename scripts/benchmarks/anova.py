@@ -1,6 +1,6 @@
 """ANOVA models: queries beside SALib and a polynomial chaos, and fits beside interpret's EBM.
 
-EBM takes minutes, so it runs only with --long. Times are CPU seconds.
+Times are CPU seconds.
 """
 
 import resource
@@ -33,7 +33,7 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     for name, (X, X_test, y, y_test) in splits():
         fit = partial(av.AnovaRegressor().fit, X, y)
         case, note = f"AnovaRegressor.fit, {name}", f"R² {fit().score(X_test, y_test):.3f}"
-        if long and find_spec("interpret"):
+        if find_spec("interpret"):
             from interpret.glassbox import ExplainableBoostingRegressor
 
             peer = ExplainableBoostingRegressor(n_jobs=1)

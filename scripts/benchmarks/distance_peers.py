@@ -1,23 +1,22 @@
-"""Other exact distance tools, each on one thread and under a cap on its CPU seconds.
+"""Other exact distance tools, each on one thread, in CPU seconds, and stopped at a cap.
 
-A peer runs if it is installed: `qubitserf` and `qldpc` as packages, `dist_m4ri` on the PATH. None
-gives a certificate. Imports, compiling and writing a peer's input files are not timed.
+A peer runs if it is installed: `qubitserf` and `qldpc` as packages, `dist_m4ri` on the PATH, and
+GUAVA's `minimum-weight` from Debian's gap-guava-bin. None gives a certificate. Imports, compiling
+and writing a peer's input files are not timed. Starting the two programs is.
 """
 
-import math
 import multiprocessing
+import re
 import resource
 import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from subprocess import PIPE
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -25,6 +24,9 @@ import numpy as np
 from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
+from anova_verify.algebra.gf2 import null_space
+
+GUAVA = next(Path("/usr/libexec").glob("*/gap/pkg/guava/bin/minimum-weight"), None)
 HAMMING = np.arange(1, 8) >> np.arange(3)[:, None] & 1
 
 
@@ -48,14 +50,24 @@ class Timed:
     distance: int | None
 
 
-def peers(case: Case, cap: float) -> Iterator[Timed]:
-    """Each installed peer that can ask this question, by the method that its manual advises."""
-    if find_spec("qubitserf") and case.observables is None:
-        yield _forked("Qubitserf", _qubitserf(case), cap)
-    if find_spec("qldpc") and case.observables is None:
-        yield _forked("qldpc", _qldpc(case), cap)
-    if shutil.which("dist_m4ri"):
-        yield _dist_m4ri(case, cap)
+def peers(case: Case, cap: float) -> list[Timed]:
+    """Each installed peer that can ask this question, by the method that its manual advises.
+
+    Only the fastest counts, so each is also stopped at twice the time of any that has finished.
+    """
+    is_code = case.observables is None
+    results = []
+    for usable, run in [
+        (is_code and find_spec("qubitserf"), _qubitserf),
+        (is_code and case.other is None and GUAVA, _guava),
+        (shutil.which("dist_m4ri"), _dist_m4ri),
+        (is_code and find_spec("qldpc"), _qldpc),
+    ]:
+        if usable:
+            results.append(result := run(case, cap))
+            if result.distance is not None:
+                cap = min(cap, 2 * result.seconds + 0.02)
+    return results
 
 
 def children_seconds() -> float:
@@ -64,33 +76,63 @@ def children_seconds() -> float:
 
 
 def _forked(peer: str, distance: Callable[[], int], cap: float) -> Timed:
-    """In a child, since only a signal stops compiled code."""
+    """In a child, since only a signal stops compiled code. A short run is repeated, as ours is."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe()
 
     def run() -> None:
-        signal.setitimer(signal.ITIMER_PROF, cap)
-        start = time.process_time()
-        found = int(distance())
-        sender.send(Timed(peer, time.process_time() - start, found))
+        times: list[float] = []
+        while len(times) < 2 and sum(times) < cap / 2:
+            signal.setitimer(signal.ITIMER_PROF, cap)
+            start = time.process_time()
+            found = int(distance())
+            times.append(time.process_time() - start)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        sender.send(Timed(peer, min(times), found))
 
-    before = children_seconds()
     (child := context.Process(target=run)).start()
     child.join()
     if child.exitcode not in (0, -signal.SIGPROF):
         raise RuntimeError(f"{peer} failed")
-    stopped = Timed(peer, min(cap, children_seconds() - before), None)
-    return stopped if child.exitcode else receiver.recv()
+    return Timed(peer, cap, None) if child.exitcode else receiver.recv()
 
 
-def _qubitserf(case: Case) -> Callable[[], int]:
+def _output(command: list[str], folder: str, cap: float) -> str | None:
+    """What a program prints, or None if it was stopped."""
+    try:
+        return subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, timeout=cap, check=True
+        ).stdout
+    except subprocess.TimeoutExpired:
+        return None
+
+
+def _guava(case: Case, cap: float) -> Timed:
+    """It is told if every weight is even, or a multiple of 4."""
+    basis = null_space(case.checks).astype(int)
+    weights, flags = basis.sum(axis=1), []
+    if not (weights % 2).any():
+        doubly_even = not (weights % 4).any() and not (basis @ basis.T % 2).any()
+        flags = ["--mod", "4" if doubly_even else "1"]
+    start = children_seconds()
+    with TemporaryDirectory() as folder:
+        header = f"{len(basis)} {basis.shape[1]} 2"
+        np.savetxt(Path(folder, "code"), basis, "%d", header=header, comments="")
+        printed = _output([str(GUAVA), *flags, "code"], folder, cap)
+    distance = None if printed is None else int(re.findall(r"Minimum weight: (\d+)", printed)[-1])
+    return Timed("GUAVA", children_seconds() - start, distance)
+
+
+def _qubitserf(case: Case, cap: float) -> Timed:
     from qubitserf import distfind
 
     options = {"method": "cc" if case.sparse else "bz", "backend": "cpu", "threads": 1}
     distfind.classical_distance(HAMMING, **options)  # This loads its library.
     if case.other is None:
-        return lambda: distfind.classical_distance(case.checks, **options)
-    return lambda: distfind.css_distance(case.checks, case.other, **options)
+        distance = partial(distfind.classical_distance, case.checks, **options)
+    else:
+        distance = partial(distfind.css_distance, case.checks, case.other, **options)
+    return _forked("Qubitserf", distance, cap)
 
 
 @cache
@@ -102,11 +144,13 @@ def _warm_qldpc() -> Any:
     return codes
 
 
-def _qldpc(case: Case) -> Callable[[], int]:
-    codes, checks = _warm_qldpc(), case.checks.astype(int)
+def _qldpc(case: Case, cap: float) -> Timed:
+    codes = _warm_qldpc()
     if case.other is None:
-        return lambda: codes.ClassicalCode(checks).get_distance_exact()
-    return lambda: codes.CSSCode(checks, case.other.astype(int)).get_distance_exact()
+        code = partial(codes.ClassicalCode, case.checks.astype(int))
+    else:
+        code = partial(codes.CSSCode, case.checks.astype(int), case.other.astype(int))
+    return _forked("qldpc", lambda: code().get_distance_exact(), cap)
 
 
 def _dist_m4ri(case: Case, cap: float) -> Timed:
@@ -134,14 +178,5 @@ def _clusters(matrices: dict[str, Any], heaviest: int, cap: float) -> int | None
                     Path(folder, f"{key}.mtx"), coo_array(matrix, dtype=int), symmetry="general"
                 )
                 command.append(f"{key}={key}.mtx")
-        command.append(f"wmax={heaviest}")
-        with subprocess.Popen(command, cwd=folder, stdout=PIPE, stderr=PIPE, text=True) as run:
-            whole = max(1, math.ceil(cap))
-            with suppress(ProcessLookupError):
-                resource.prlimit(run.pid, resource.RLIMIT_CPU, (whole, whole))
-            printed, complaint = run.communicate()
-    if run.returncode == -signal.SIGKILL:
-        return None
-    if run.returncode:
-        raise RuntimeError(f"dist-m4ri failed: {complaint}")
-    return int(printed.split()[-3])
+        printed = _output([*command, f"wmax={heaviest}"], folder, cap)
+    return None if printed is None else int(printed.split()[-3])

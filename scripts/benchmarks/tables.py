@@ -16,8 +16,8 @@ from anova_verify.model.questions import MinQueries
 from benchmarks import one_shot
 from benchmarks.timing import Row
 
-# The textbook ILP gets eleven times our CPU time, and at least this long.
-PATIENCE = 10.1
+# The textbook ILP gets eleven times our CPU time, between these limits.
+PATIENCE, LONGEST = 10.1, 60
 CUBES = [1, 2, 3, 4, 4, 5, 6, 6, 7, 7]  # OEIS A303735
 
 
@@ -68,15 +68,16 @@ def cases(seed: int, long: bool) -> dict[str, tuple[av.Table, int]]:
         "the 7-cube": (av.graph_distances(nx.hypercube_graph(7)), 0),
         "random bits, 60 x 60": (faults(60, 60, 0.5), 0),
         "faults, 45 x 60, a tenth failing": (faults(45, 60, 0.1), 0),
+        "faults, 60 x 80, a fifth failing": (faults(60, 80, 0.2), 0),
+        "faults, 40 x 60, one wrong answer": (faults(40, 60, 0.2), 1),
+        "2 defectives of 8": (av.group_testing(8, 2), 0),
     }
     if long:
         found |= {
             "Mastermind, 3 pegs and 6 colours": (mastermind(3, 6), 0),
             "weighing 7 coins": (av.coin_weighing(7), 0),
-            "2 defectives of 8": (av.group_testing(8, 2), 0),
             "4 symbols, 200 x 60": (av.Table(random.integers(4, size=(200, 60))), 0),
             "faults, 50 x 50, a fifth failing": (faults(50, 50, 0.2), 0),
-            "faults, 40 x 60, one wrong answer": (faults(40, 60, 0.2), 1),
             "G(60, 0.3)": (av.graph_distances(nx.gnp_random_graph(60, 0.3, seed)), 0),
             "cubic graph on 150": (av.graph_distances(nx.random_regular_graph(3, 150, seed)), 0),
             "random bits, 30 x 50, one wrong answer": (faults(30, 50, 0.5), 1),
@@ -91,24 +92,23 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
         certified(av.graph_distances(nx.hypercube_graph(6)), adaptive)
     for case, (table, errors) in cases(seed, long).items():
         seconds, ours = certified(table, errors=errors)
-        peer, optimum = textbook_ilp(table, errors, max(PATIENCE, 11 * seconds))
+        peer, optimum = textbook_ilp(table, errors, min(max(PATIENCE, 11 * seconds), LONGEST))
         if optimum not in (None, ours):
             raise RuntimeError(f"CP-SAT finds {optimum} for {case}, and not {ours}")
-        target, stopped = 10 if peer > 10 else 2, optimum is None
-        yield Row(case, seconds, "textbook ILP", peer, target, stopped=stopped, note=f"{ours}")
+        target, stopped, note = 10 if peer > 10 else 2, optimum is None, f"{ours} queries"
+        yield Row(case, seconds, "textbook ILP", peer, target, stopped=stopped, note=note)
     yield from _families_with_wrong_answers(long)
     known = {
         f"the {d}-cube": (av.graph_distances(nx.hypercube_graph(d)), False, CUBES[d - 1])
-        for d in ([8, 9] if long else [8])
+        for d in (8, 9)
     }
     known["Mastermind, adaptive"] = mastermind(4, 6), True, 4
-    if long:
-        known["Mastermind, one-shot"] = mastermind(4, 6), False, 6
+    known["Mastermind, one-shot"] = mastermind(4, 6), False, 6
     for case, (table, adaptive, published) in known.items():
         seconds, ours = certified(table, adaptive)
         if ours != published:
             raise RuntimeError(f"{case}: {ours}, and not the published {published}")
-        yield Row(case, seconds, seconds_target=600, note=f"{ours}")
+        yield Row(case, seconds, seconds_target=600, note=f"{ours} queries")
 
 
 def _families_with_wrong_answers(long: bool) -> Iterator[Row]:
@@ -131,7 +131,7 @@ def _families_with_wrong_answers(long: bool) -> Iterator[Row]:
         if found not in (None, optimum):
             raise RuntimeError(f"CP-SAT finds {found} for {question}")
         case = f"(d, degree, sparsity) = {tuple(shape)}, wrong answers: {errors}"
-        yield Row(case, seconds, "textbook ILP", peer, 1, stopped=found is None, note=f"{optimum}")
+        yield Row(case, seconds, "textbook ILP", peer, 2, stopped=found is None)
 
 
 def _least_time(run: Callable[[], Any]) -> tuple[float, Any]:

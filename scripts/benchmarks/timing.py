@@ -53,8 +53,11 @@ class Row:
             ratio = f"{self.ratio:,.{1 if self.ratio < 100 else 0}f}x"
             peer = [self.peer or "", over + seconds(self.peer_seconds), over + ratio]
         start = "cold" if self.cold else "warm"
-        cells = [self.case, start, seconds(self.seconds), *peer, self.target, self.note]
-        return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+        return table_line([self.case, start, seconds(self.seconds), *peer, self.target, self.note])
+
+
+def table_line(cells: list[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def best_of(
