@@ -5,6 +5,7 @@ from anova_verify.algebra.problems import coin_weighing as coin_weighing
 from anova_verify.algebra.problems import fourier_sparse as fourier_sparse
 from anova_verify.algebra.problems import graph_distances as graph_distances
 from anova_verify.algebra.problems import group_testing as group_testing
+from anova_verify.algebra.table import Table as Table
 from anova_verify.checker.verify import check as check
 from anova_verify.claims.claim import Claim as Claim
 from anova_verify.claims.claim import Twin as Twin
@@ -33,7 +34,6 @@ from anova_verify.model.errors import Unfinished as Unfinished
 from anova_verify.model.errors import WorkerLost as WorkerLost
 from anova_verify.model.family import Family as Family
 from anova_verify.model.questions import Parity as Parity
-from anova_verify.model.table import Table as Table
 from anova_verify.runtime.cases import each as each
 from anova_verify.runtime.run import running as running
 from anova_verify.search.ball import ball_weight as ball_weight

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from anova_verify.algebra.arrays import cube
+from anova_verify.algebra.table import Table
 from anova_verify.model.bits import ball_size, to_strings
 from anova_verify.model.errors import InputError, brief, integer, within
-from anova_verify.model.table import MAX_ANSWERS, MAX_NAMES, Table
+from anova_verify.model.table import MAX_ANSWERS, MAX_NAMES
 
 Items = tuple[int, ...]
 

@@ -14,13 +14,13 @@ from anova_verify.cli.common import FAILED, say
 from anova_verify.model.errors import InputError, NoFitError, integer, many
 
 if TYPE_CHECKING:
+    from anova_verify.algebra.table import Table
     from anova_verify.formats.query_sheets import Row
     from anova_verify.formats.source import Source
     from anova_verify.learners.boolean.certified_tree import TreeLearner
     from anova_verify.learners.boolean.table_learner import Ask
     from anova_verify.learners.oracle import Asking
     from anova_verify.learners.program import Program
-    from anova_verify.model.table import Table
 
 KEYS = "member", "unique", "other", "wrong_lines", "reason"
 

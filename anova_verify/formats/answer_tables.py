@@ -16,10 +16,11 @@ from decimal import Context, Decimal
 from os import PathLike
 from typing import Any, NamedTuple
 
+from anova_verify.algebra.table import Table
 from anova_verify.formats.header import counts, trimmed
 from anova_verify.formats.source import Source, named
 from anova_verify.model.errors import InputError, brief, many, within
-from anova_verify.model.table import MAX_ANSWERS, Table
+from anova_verify.model.table import MAX_ANSWERS
 
 _NUMBER = re.compile(
     r"[+-]?((0|[1-9]\d{0,30})(\.\d{0,30})?|\.\d{1,30})([eE][+-]\d{1,2})?"

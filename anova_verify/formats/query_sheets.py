@@ -11,12 +11,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from anova_verify.algebra.table import Table
 from anova_verify.checker.verify import check_text, text_of
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import separator_of, whole_number
 from anova_verify.model.errors import InputError, brief, many
 from anova_verify.model.questions import TableIdentifies, TableQueries
-from anova_verify.model.table import Table
 from anova_verify.runtime.jobs import local_session
 
 HEADER = "number", "query", "answer"
@@ -101,10 +101,11 @@ def read_certified_queries(path: Path) -> tuple[Table, list[int], int]:
     statement = check_text(text, local_session())
     question = statement.question
     if isinstance(question, TableIdentifies) and statement.status == "proved":
-        return question.table, list(question.queries), question.errors
+        return Table.of(question.table), list(question.queries), question.errors
     if isinstance(question, TableQueries) and not question.adaptive and statement.upper is not None:
         from anova_verify.search.tables import table_witness
 
         queries = table_witness(question, json.loads(text)["evidence"]) or ()
-        return question.table, [question.table.place("query", q) for q in queries], question.errors
+        table = Table.of(question.table)
+        return table, [table.place("query", q) for q in queries], question.errors
     raise InputError(f"{path} gives no one-shot queries for a table. It says: {statement}")

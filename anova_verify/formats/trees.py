@@ -5,11 +5,11 @@ from typing import Any
 import networkx
 import numpy as np
 
+from anova_verify.algebra.table import Table
 from anova_verify.checker.verify import Source
 from anova_verify.learners.boolean.certified_tree import TreeLearner, member_at
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import within
-from anova_verify.model.table import Table
 
 MAX_LEAVES = 2**11
 MAX_NODES = 2**18

@@ -21,7 +21,7 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.errors import InputError, brief, integer, many
 from anova_verify.model.family import Family
-from anova_verify.model.table import Table
+from anova_verify.model.table import WrittenTable
 
 MAX_LENGTH = 2**21
 MAX_FUNCTION_D = 16
@@ -121,7 +121,7 @@ class TableIdentifies(Decision):
     """`queries` are places among the table's columns. One that is listed twice is asked twice."""
 
     kind = "table-identifies"
-    table: Table
+    table: WrittenTable
     queries: tuple[int, ...]
     errors: int = 0
 
@@ -141,7 +141,7 @@ class TableQueries(Optimum):
 
     kind = "table-queries"
     otherwise = "no such queries identify them"
-    table: Table
+    table: WrittenTable
     adaptive: bool = False
     errors: int = 0
     repeats: bool | None = None
@@ -265,8 +265,8 @@ def _family(value: object) -> Family:
     return value
 
 
-def _table(value: object) -> Table:
-    if not isinstance(value, Table):
+def _table(value: object) -> WrittenTable:
+    if not isinstance(value, WrittenTable):
         raise InputError(f"table must be a Table, not {brief(value)}")
     return value
 

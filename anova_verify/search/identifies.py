@@ -12,6 +12,7 @@ import numpy as np
 from anova_verify.algebra import gf2
 from anova_verify.algebra.arrays import as_bits
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.table import Table
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import MAX_VALUES, Proof
 from anova_verify.checker.core.rules.identifies import null_question, reliable_points, values
@@ -29,7 +30,6 @@ from anova_verify.model.bits import (
 )
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball
 from anova_verify.search.context import Context

@@ -7,12 +7,12 @@ from anova_verify.checker.core import certificate
 from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, Proof, value_count
 from anova_verify.checker.core.session import Bound, Monitor, Session, Shown
 from anova_verify.checker.verify import rejecting
-from anova_verify.checker.writing import compact, write
 from anova_verify.model.answer import Answer, Certificate, Side, Statement
 from anova_verify.model.errors import GaveUp, Rejected
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import local_map
 from anova_verify.runtime.run import tick
+from anova_verify.search.writing import compact, write
 
 Evidence = dict[Side, Proof]
 # What the checker has said of proofs for sub-questions, by question, side and the proof's text.

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any, Unpack
 
 from anova_verify.algebra.arrays import as_bits
+from anova_verify.algebra.table import Table
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import LimitError, Unfinished, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries, Queries, TableQueries
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import Options
 from anova_verify.search import identifies, tables
 from anova_verify.search.context import Search, checked_proofs
@@ -64,7 +64,7 @@ def min_queries(
             question = replace(question, allowed=points)
     search = choose(method, methods_for(question))
     if witness is not None and isinstance(question, TableQueries):
-        search = tables.starting_from(places(question.table, witness), search)
+        search = tables.starting_from(places(Table.of(question.table), witness), search)
     elif witness is not None and isinstance(question, MinQueries):
         search = starting_from(as_bits(witness, question.family.d, "the witness"), search)
     target = None if at_most is None else integer("at_most", at_most) + 1

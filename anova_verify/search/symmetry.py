@@ -8,11 +8,11 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Indices
 from anova_verify.algebra.groups import Group
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.symmetry import exchange, is_symmetry, point_images
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import to_array
 from anova_verify.model.questions import MinQueries, Queries, TableQueries
-from anova_verify.model.table import Table
+from anova_verify.model.table import WrittenTable
 from anova_verify.runtime.run import tick
 
 # igraph cannot be interrupted, so a larger graph is not tried.
@@ -74,7 +74,7 @@ class Symmetries:
         return np.concatenate([choices.ravel(), choices.size + rest])
 
 
-def _table_generators(table: Table) -> list[tuple[Indices, Indices]]:
+def _table_generators(table: WrittenTable) -> list[tuple[Indices, Indices]]:
     """Images of members and queries. A query is joined to its answers, and those to the members."""
     size, width = table.codes.shape
     if not 0 < table.codes.size <= MAX_EDGES:

@@ -7,10 +7,10 @@ from typing import Any, Unpack
 import numpy as np
 
 from anova_verify.algebra.answers import close_pairs
+from anova_verify.algebra.table import Table
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import sequence
 from anova_verify.model.questions import TableIdentifies
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search.context import Context
 from anova_verify.search.ledger import Evidence

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from anova_verify.algebra.table import Table
 from anova_verify.model.errors import InputError
 from anova_verify.model.questions import TableQueries
-from anova_verify.model.table import Table
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.one_shot.pairs import Pairs
@@ -25,7 +25,8 @@ def starting_from(queries: list[int], search: Search[TableQueries]) -> Search[Ta
         if len(set(queries)) < len(queries) and not question.repeats:
             raise InputError("the witness lists a query twice")
         pairs = Pairs(question, context)
-        if pair := confused_members(question.table, pairs.identification(queries, question.errors)):
+        evidence = pairs.identification(queries, question.errors)
+        if pair := confused_members(Table.of(question.table), evidence):
             raise InputError(f"the witness does not tell {pair[0]} from {pair[1]}")
         pairs.submit(pairs.usable[queries])
         search(question, context)
@@ -35,7 +36,8 @@ def starting_from(queries: list[int], search: Search[TableQueries]) -> Search[Ta
 
 def table_witness(question: TableQueries, evidence: Evidence) -> tuple[Any, ...] | None:
     """The queries of a one-shot plan, or for `impossible` two members."""
-    table, lower, upper = question.table, evidence.get("lower", {}), evidence.get("upper", {})
+    table = Table.of(question.table)
+    lower, upper = evidence.get("lower", {}), evidence.get("upper", {})
     if lower.get("rule") == "indistinguishable":
         return confused_members(table, {"refuted": lower["identifies"]})
     return tuple(table.queries[i] for i in upper["queries"]) if "queries" in upper else None

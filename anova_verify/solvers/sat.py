@@ -13,10 +13,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.cnf import Formula
 from anova_verify.checker.core.fields import Numbers, Proof
 from anova_verify.checker.core.lrat import Cube, assume, define
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import OutOfBudget, WorkerLost
 from anova_verify.runtime.jobs import map_jobs
 from anova_verify.solvers import cadical_child

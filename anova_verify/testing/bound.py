@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean.learner import learn
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import GaveUp, InputError, LimitError, OutOfBudget, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries, TableQueries
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import current, using
 from anova_verify.testing.subjects import Subject
 from anova_verify.testing.trial import Learner

@@ -9,10 +9,10 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
+from anova_verify.algebra.table import Table
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import applied, tick
 from anova_verify.testing.bound import bound_for
 from anova_verify.testing.judge import Judge

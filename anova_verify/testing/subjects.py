@@ -9,12 +9,12 @@ import numpy as np
 from anova_verify.algebra.arrays import Words, as_bits, pack, unpack, word_count
 from anova_verify.algebra.integers import as_integers
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean.adaptive import best_method
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries, TableQueries
-from anova_verify.model.table import Table
 from anova_verify.testing import targets
 
 SMALL_FAMILY = 2**16

@@ -4,11 +4,11 @@ import random
 import numpy as np
 import pytest
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import useful_points
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import rejecting
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 import anova_verify as av
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from tests.support.certificates import accepted, document, rejected
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.theorems.linear_codes import krawtchouk
 from anova_verify.checker.verify import rejecting
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.linear_codes.classification import Classification

@@ -9,8 +9,8 @@ import zlib
 
 import pytest
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import MAX_NUMBERS
-from anova_verify.checker.writing import packed_array
 from tests.support.fuzz import samples
 
 CAPPED = """

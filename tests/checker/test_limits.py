@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker import verify
 from anova_verify.checker.core import cnf, fields, lrat, session
 from anova_verify.checker.core.certificate import conclude
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import LimitError, Rejected
 from anova_verify.model.questions import BallWeight, NoFunction
 from tests.support.certificates import rejected, stating

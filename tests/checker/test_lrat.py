@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation, define
 from anova_verify.checker.core.session import Session
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import Rejected
 from tests.support.cnf import formula_of
 

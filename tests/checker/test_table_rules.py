@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.encodings.hitting_set import hitting_set
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.hitting_sets import Case
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay import set_loops
 from anova_verify.checker.replay.sets import SetSearch
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.questions import MinQueries, TableIdentifies, TableQueries
 from anova_verify.solvers import sat
 from tests.support.certificates import document

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.catalogue import RULES
 from anova_verify.checker.core.certificate import answer_json, conclude, read_question, sides
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text, rejecting
-from anova_verify.checker.writing import packed_array
 from anova_verify.model import codes, questions
 from anova_verify.model.errors import InputError, Rejected
 from anova_verify.model.no_code import NoCode

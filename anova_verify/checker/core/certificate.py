@@ -13,7 +13,7 @@ from anova_verify.model.answer import BASES, Side, Statement, Status
 from anova_verify.model.errors import Rejected, brief
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Decision, Optimum, Parity, Question
-from anova_verify.model.table import Table
+from anova_verify.model.table import WrittenTable
 
 FORMAT = 1
 KINDS = {kind.kind: kind for kind in (*Optimum.__subclasses__(), *Decision.__subclasses__())}
@@ -100,12 +100,12 @@ def _build(kind: Any, field: Field) -> Any:
         if key == "family":
             given[key] = _build(Family, field[key])
         elif key == "table":
-            given[key] = _build(Table, field[key])
+            given[key] = _build(WrittenTable, field[key])
         elif key in ("all_of", "any_of"):
             given[key] = [_build(Parity, parity) for parity in field[key].items()]
         else:
             given[key] = field[key].value
     try:
-        return field.read(lambda _: (Table.written if kind is Table else kind)(**given))
+        return field.read(lambda _: kind(**given))
     except TypeError as error:
         field.reject(f"a key is missing: {error}")

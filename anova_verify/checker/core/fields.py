@@ -97,7 +97,7 @@ class Field:
         return self.read(lambda value: bits.distinct_monomials(value, d))
 
     def array(self) -> Numbers:
-        """What `pack` wrote. No more than the stated count is ever inflated."""
+        """A packed array. No more than the stated count is ever inflated."""
         size = 4 * self["count"].integer(0, MAX_NUMBERS)
         inflater = zlib.decompressobj()
         try:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field, Numbers
 from anova_verify.model.questions import MinQueries
-from anova_verify.model.table import Table
+from anova_verify.model.table import WrittenTable
 
 
 def renamed_point(point: str, permutation: Sequence[int]) -> str:
@@ -32,7 +32,7 @@ def exchange(d: int, i: int, j: int) -> list[int]:
     return permutation
 
 
-def table_symmetry(table: Table, field: Field) -> tuple[Numbers, Numbers]:
+def table_symmetry(table: WrittenTable, field: Field) -> tuple[Numbers, Numbers]:
     """The images of the members and of the queries, which keep who answers alike."""
     members, queries = field["members"].array(), field["queries"].array()
     for images, count in zip((members, queries), table.codes.shape, strict=True):

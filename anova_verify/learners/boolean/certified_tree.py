@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.table import Table
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import Listing
 from anova_verify.checker.core.rules.adaptive_tree import answer_weight, read_tree, runs
@@ -21,7 +22,6 @@ from anova_verify.model.bits import Monomial, to_array
 from anova_verify.model.errors import InputError, NoFitError, many
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries, Queries, TableQueries
-from anova_verify.model.table import Table
 
 
 class TreeLearner:
@@ -45,7 +45,9 @@ class TreeLearner:
                 "min-queries --adaptive --method search makes one for a family that can be listed"
             )
         self.question: Queries = question
-        self.family = question.family if isinstance(question, MinQueries) else question.table
+        self.family = (
+            question.family if isinstance(question, MinQueries) else Table.of(question.table)
+        )
         self.depth, self.errors = statement.upper or 0, question.errors
         self.tree = read_tree(proof, question)
 

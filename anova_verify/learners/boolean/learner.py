@@ -5,6 +5,7 @@ from typing import Any, Unpack, overload
 
 from anova_verify.algebra.arrays import Words, unpack
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean import plans, spot_checks
 from anova_verify.learners.boolean.adaptive import Method, best_method
 from anova_verify.learners.boolean.table_learner import learn_table
@@ -14,7 +15,6 @@ from anova_verify.learners.journal import Question
 from anova_verify.learners.oracle import BATCH_CELLS, Asking, Counted, Oracle
 from anova_verify.model.errors import InputError, NoFitError, brief, integer, within
 from anova_verify.model.family import Family
-from anova_verify.model.table import Table
 
 
 class Learned(Polynomial):

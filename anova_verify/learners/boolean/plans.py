@@ -10,13 +10,13 @@ from anova_verify.algebra.bch import Bch
 from anova_verify.algebra.bounds import low_degree_queries, sparse_queries
 from anova_verify.algebra.integers import Widening
 from anova_verify.algebra.polynomial import Polynomial
+from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
 from anova_verify.learners.boolean.table_learner import table_plan
 from anova_verify.learners.oracle import ask
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, NoFitError, brief, within
 from anova_verify.model.family import Family
-from anova_verify.model.table import Table
 
 MAX_QUERIES = 2**24
 MAX_PLAN_WORDS = 2**25

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from anova_verify.algebra.answers import close_pairs
+from anova_verify.algebra.table import Table
 from anova_verify.model.errors import InputError, NoFitError, integer, many
-from anova_verify.model.table import Table
 from anova_verify.runtime.run import tick
 
 Ask = Callable[[list[int]], Sequence[int]]

@@ -9,11 +9,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean.table_learner import Ask
 from anova_verify.learners.journal import Array
 from anova_verify.learners.oracle import Asking, Counted, Kind
 from anova_verify.model.errors import InputError, brief
-from anova_verify.model.table import Table
 
 NO_SYMBOL = -1
 

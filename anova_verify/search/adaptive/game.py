@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from anova_verify.algebra.groups import enough_for_orbits, orbit_labels
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import MAX_NUMBERS, Proof
 from anova_verify.checker.core.rules.adaptive_adversary import MAX_STEP_BITS, MAX_STEPS
 from anova_verify.checker.core.rules.adaptive_members import MAX_VALUES, Listing
 from anova_verify.checker.core.rules.adaptive_tree import MAX_RUNS
 from anova_verify.checker.core.symmetry import orbit
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import to_array
 from anova_verify.model.errors import GaveUp, LimitError, within
 from anova_verify.model.questions import MinQueries, Queries

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import Listing, useful_points
 from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tree
 from anova_verify.checker.theorems.adaptive import flats_bound, must_ask_ball_bound
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits, monomial_mask, to_string, to_strings
 from anova_verify.model.errors import GaveUp, LimitError, Unfinished
 from anova_verify.model.family import Family

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import pack, unpack
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Proof
-from anova_verify.checker.writing import packed_array
 from anova_verify.runtime.run import tick
 
 

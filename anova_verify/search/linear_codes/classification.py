@@ -5,10 +5,10 @@ from collections.abc import Generator
 
 import numpy as np
 
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.code_cases import Case, Shape
 from anova_verify.checker.core.fields import MAX_VALUES, Numbers, Proof
 from anova_verify.checker.core.rules.linear_codes import MAX_MAPS
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.errors import GaveUp, InputError, within
 from anova_verify.model.no_code import NoCode
 from anova_verify.runtime.run import tick

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from anova_verify.algebra.answers import close_pairs, closest_pairs
 from anova_verify.algebra.arrays import Indices
+from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.fields import Proof
-from anova_verify.checker.writing import packed_array
 from anova_verify.model.bits import Bits
 from anova_verify.model.questions import TableIdentifies, TableQueries
 from anova_verify.runtime.run import tick

@@ -27,8 +27,10 @@ def test_a_certificate_holds_the_table_as_text():
     question = TableQueries(av.Table(frame), errors=1, repeats=True)
     read = read_question(Field.parse(question.text))
     assert read == question
-    assert read.table.answer('x"', "q") == "2.5"
-    assert read.table.answer('x"', "p") != read.table.answer("é", "q")
+    assert hash(read) == hash(question)
+    assert read != TableQueries(av.Table(frame, queries=["q", "p"]), errors=1, repeats=True)
+    assert av.Table.of(read.table).answer('x"', "q") == "2.5"
+    assert av.Table.of(read.table).answer('x"', "p") != av.Table.of(read.table).answer("é", "q")
 
 
 def test_a_data_frame_keeps_large_integers_beside_floats():
