@@ -95,7 +95,7 @@ def test_overlapping_intervals_decide_nothing():
             lambda *_: None,
         ),
         (real_functions.PROPOSITION_7, "algebra.real_bounds.lattice_queries", lambda d, k, s: s**k),
-        (regression.LEMMA_7, "learners.real.cell_index.CellIndex.find", lambda _, x: x[:, 0] * 0),
+        (regression.LEMMA_7, "learners.real.cell_index.Direct.find", lambda _, x: x[:, 0] * 0),
         (regression.LEMMA_7, "algebra.real_bounds.partition_risk_bound", sharp_risk_bound),
         (regression.PROPOSITION_8, "algebra.real_bounds._decay", lambda rate: iv.exp(-2 * rate)),
     ],

@@ -8,6 +8,8 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 from anova_verify import InputError
+from anova_verify.checker.replay.compiled import Kernel
+from anova_verify.learners.real.cell_index import index_cells
 from anova_verify.learners.real.locality import learn_local
 
 REFERENCE = {
@@ -88,3 +90,21 @@ def test_voronoi_cells_give_the_nearest_neighbour_rule():
 def test_bad_splits(split, message):
     with pytest.raises(InputError, match=message):
         learn_local([[0.5], [1]], [1, 2], split, max_depth=1)([[0]])
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "width"), [(0, 300, 1), (0, 9000, 1), (-9, 9, 1), (0, 2**62, 1), (0, 9, 3)]
+)
+@pytest.mark.parametrize("compiled", [False, True])
+def test_each_index_of_cells_agrees_with_a_dictionary(low, high, width, compiled, monkeypatch):
+    monkeypatch.setattr(Kernel, "sized", lambda k, _: k.compiled if compiled else k.plain)
+    random = np.random.default_rng(width)
+    labels = random.integers(low, high, (200, width))
+    index, numbers = index_cells(labels)
+    known = dict(zip(map(tuple, labels.tolist()), numbers.tolist(), strict=True))
+    assert (
+        len(set(known.values())) == len(known) and 0 <= min(numbers) <= max(numbers) < index.count
+    )
+    asked = np.vstack([labels, labels + 1, -labels, labels + 2 * abs(high) // 3, labels ^ 32])
+    for label, number in zip(asked.tolist(), index.find(asked).tolist(), strict=True):
+        assert number == known[tuple(label)] if tuple(label) in known else number not in numbers

@@ -1,12 +1,14 @@
-"""Numbers for the occupied cells of a partition: a table whose keys are rows of integers.
+"""Numbers from 0 for the occupied cells of a partition, whose labels are rows of integers.
 
-Time and memory are linear in the samples, however many cells the partition has.
+Time and memory are linear in the samples, however many cells the partition has. An index has the
+`count` of its numbers and the `width` of a label. `find` gives each label's number, or −1 if it has
+none. Indices in the kernels are unsigned, which spares numba a test for negative ones.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.checker.replay.compiled import Kernel
+from anova_verify.checker.replay.compiled import Kernel, popcount
 from anova_verify.learners.real.inputs import Integers
 
 Slots = NDArray[np.int32]
@@ -15,67 +17,98 @@ Slots = NDArray[np.int32]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-class CellIndex:
-    """Finds rows among `labels`, whose rows are distinct."""
+class Direct:
+    """For small labels, which are their own numbers. So some empty cells have a number too."""
 
-    def __init__(self, labels: Integers) -> None:
-        self.labels = labels
-        size = _direct_size(labels, 4 * len(labels))
-        self._direct = size is not None
-        if size is not None:
-            self._slots = np.full(size + 1, -1, np.int32)
-            self._slots[labels[:, 0]] = np.arange(len(labels), dtype=np.int32)
-        else:
-            self._slots = _free_slots(len(labels))
-            # Distinct rows are added in order, each onto itself.
-            _look_up(labels, self._slots, labels, True)
+    width = 1
+
+    def __init__(self, largest: int) -> None:
+        self.count = largest + 1
 
     def find(self, labels: Integers) -> Integers:
-        """The place of each row, or −1 for the label of an empty cell."""
-        if self._direct:
-            # Every label out of range goes to the last slot, which is free.
-            return np.asarray(self._slots[labels[:, 0].clip(-1, len(self._slots) - 1)], np.int64)
-        # numba wants them writable though nothing is added, and joblib may load them read-only.
-        slots, known = np.require(self._slots, None, "W"), np.require(self.labels, None, "W")
-        return _look_up(labels, slots, known, False)[0]
+        return np.where(labels[:, 0].view(np.uint64) < self.count, labels[:, 0], -1)
 
 
-def number_cells(labels: Integers) -> tuple[Integers | None, Integers, int]:
-    """A number for each row, the same for equal rows, as (row of each number, numbers, count).
+class Ranked:
+    """For labels from 0 to `largest`: a cell's number is the count of occupied ones before it.
 
-    Small labels are their own numbers. Then some numbers may go unused, and no rows are listed.
+    Word w has a bit for each of the 32 labels from 32w on, and above those the count before them.
     """
-    if (size := _direct_size(labels, len(labels))) is not None:
-        return None, labels[:, 0], size
-    known = np.empty(labels.shape, np.int64)
-    numbers, count = _look_up(labels, _free_slots(len(labels)), known, True)
-    return known[:count].copy(), numbers, count
+
+    width = 1
+
+    def __init__(self, labels: Integers, largest: int) -> None:
+        self._words = np.zeros(largest // 32 + 1, np.int64)
+        _mark.sized(2 * len(labels))(labels, self._words)
+        counts = np.bitwise_count(self._words).cumsum(dtype=np.int64)
+        self._words[1:] |= counts[:-1] << 32
+        self.count = int(counts[-1])
+
+    def find(self, labels: Integers) -> Integers:
+        numbers = np.empty(len(labels), np.int64)
+        _rank.sized(4 * len(labels))(labels, self._words, numbers)
+        return numbers
 
 
-def _direct_size(labels: Integers, limit: int) -> int | None:
-    """The size of a table that the labels can index without hashing, if it is within `limit`."""
+class Hashed:
+    """For any labels: cells are numbered as they are added, up to `room` of them."""
+
+    def __init__(self, width: int, room: int) -> None:
+        self.width, self.count = width, 0
+        self.labels = np.zeros((room, width), np.int64)
+        self._slots = np.full(2 * room + 1, -1, np.int32)
+
+    def find(self, labels: Integers, *, add: bool = False) -> Integers:
+        numbers = np.empty(len(labels), np.int64)
+        # numba wants them writable even if nothing is added, and joblib may load them read-only.
+        slots, known = np.require(self._slots, None, "W"), np.require(self.labels, None, "W")
+        with np.errstate(over="ignore"):  # The hash is meant to wrap around.
+            added = _probe.sized(10 * labels.size)(labels, slots, known, numbers, add)
+        if add:
+            self.count = added
+        return numbers
+
+
+CellIndex = Direct | Ranked | Hashed
+
+
+def index_cells(labels: Integers) -> tuple[CellIndex, Integers]:
+    """An index of the cells with these labels, and the number of each row's cell."""
+    n, width = labels.shape
     # Read as unsigned, a negative label is large.
-    if labels.shape[1] == 1 and (largest := int(labels.view(np.uint64).max())) < limit:
-        return largest + 1
-    return None
+    largest = int(labels.view(np.uint64).max())
+    if width == 1 and largest < 2 * n:
+        return Direct(largest), labels[:, 0]
+    if width == 1 and largest < 64 * n:
+        ranked = Ranked(labels, largest)
+        return ranked, ranked.find(labels)
+    hashed = Hashed(width, n)
+    numbers = hashed.find(labels, add=True)
+    if hashed.count < n // 4:  # The model keeps the index, so give up the room to spare.
+        distinct, hashed = hashed.labels[: hashed.count], Hashed(width, hashed.count)
+        hashed.find(distinct, add=True)
+    return hashed, numbers
 
 
-def _free_slots(keys: int) -> Slots:
-    return np.full(2 * keys + 1, -1, np.int32)
+@Kernel
+def _mark(labels: Integers, words: Integers) -> None:
+    for row in range(len(labels)):
+        label = labels[row, 0]
+        words[np.uint64(label >> 5)] |= 1 << (label & 31)
 
 
-def _look_up(labels: Integers, slots: Slots, known: Integers, add: bool) -> tuple[Integers, int]:
-    numbers = np.empty(len(labels), np.int64)
-    with np.errstate(over="ignore"):  # The hash is meant to wrap around.
-        return numbers, _probe.sized(10 * labels.size)(labels, slots, known, numbers, add)
+@Kernel
+def _rank(labels: Integers, words: Integers, numbers: Integers) -> None:
+    for row in range(len(labels)):
+        label = labels[row, 0]
+        word = words[np.uint64(label >> 5)] if 0 <= label < 32 * len(words) else 0
+        bit = 1 << (label & 31)
+        numbers[row] = (word >> 32) + popcount(word & (bit - 1)) if word & bit else -1
 
 
 @Kernel
 def _probe(labels: Integers, slots: Slots, known: Integers, numbers: Integers, add: bool) -> int:
-    """Probe linearly. With `add`, new labels go into `known` from its start; returns their count.
-
-    Indices are unsigned, which spares numba a test for negative ones.
-    """
+    """Probe linearly. With `add`, new labels fill `known` from its start, and are counted."""
     width, size, half = labels.shape[1], np.uint64(len(slots)), np.uint64(32)
     count = 0
     for row in range(len(labels)):

@@ -107,7 +107,7 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         self._model, self._grid, self._inverse = model, grid, inverse
         self.resolution_ = grid.counts if self.resolution is None else self._resolution(d)
         self.domain_ = np.column_stack(domain)
-        self.n_occupied_cells_ = len(model.root.estimates)
+        self.n_occupied_cells_ = model.root.occupied
         return self
 
     def predict(self, X: ArrayLike) -> Reals:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from anova_verify.checker.replay.compiled import Kernel
-from anova_verify.learners.real.cell_index import CellIndex, number_cells
+from anova_verify.learners.real.cell_index import CellIndex, index_cells
 from anova_verify.learners.real.inputs import (
     Integers,
     Names,
@@ -28,12 +28,16 @@ AGGREGATES = ("mean", "median", "majority")
 
 @dataclass(frozen=True)
 class Cells:
-    """One partition: its occupied cells, the estimate in each, and those that are cut further."""
+    """One partition: its cells' estimates (NaN in an empty one), and those that are cut further."""
 
     partition: Partition
     index: CellIndex
     estimates: Reals
     refined: dict[int, "Cells"] = field(default_factory=dict)
+
+    @property
+    def occupied(self) -> int:
+        return len(self.estimates) - int(np.count_nonzero(np.isnan(self.estimates[:, 0])))
 
 
 @dataclass(frozen=True)
@@ -56,10 +60,10 @@ class LocalModel:
         pending: list[tuple[Cells, Integers | slice]] = [(self.root, slice(None))]
         while pending and len(points):
             cells, members = pending.pop()
-            labels = _labels(cells.partition, points[members], cells.index.labels.shape[1])
+            labels = _labels(cells.partition, points[members], cells.index.width)
             numbers = cells.index.find(labels)
             found = cells.estimates.take(numbers, axis=0)
-            found[numbers < 0] = self.in_empty_cell
+            found[numbers < 0] = np.nan
             predictions[members] = found
             if cells.refined:
                 places = np.arange(len(points)) if isinstance(members, slice) else members
@@ -68,6 +72,7 @@ class LocalModel:
                     for number, group in _groups(numbers)
                     if number in cells.refined
                 ]
+        np.copyto(predictions, self.in_empty_cell, where=np.isnan(predictions))
         return predictions.reshape(len(points), *self.in_empty_cell.shape)
 
 
@@ -125,30 +130,23 @@ def fit_cells(
         raise InputError(
             f"aggregate must be {', '.join(AGGREGATES)} or a function, not {brief(aggregate)}"
         )
-    known, numbers, size = number_cells(labels)
+    index, numbers = index_cells(labels)
     columns = values.reshape(len(values), -1).T
     # Each cell's sum and count are one complex number, which takes one addition to update.
-    totals = np.zeros((len(columns), size), np.complex128)
+    totals = np.zeros((len(columns), index.count), np.complex128)
     with np.errstate(over="ignore", invalid="ignore"):
         for column, total in zip(columns, totals, strict=True):
             _accumulate.sized(4 * len(column))(numbers, np.require(column, None, ["C", "W"]), total)
         overall = totals.real.sum(axis=1) / len(values)
+        estimates = (totals.real / totals.imag).T
     if not np.isfinite(overall).all():
         finite("y", values)
         raise InputError("the values are too large to add up as floats: rescale them")
-    occupied = np.flatnonzero(totals[0].imag != 0)
-    totals = totals.take(occupied, axis=1)
-    if callable(aggregate):
-        estimates = _each_cell(aggregate, numbers, values)
-    elif aggregate == "mean":
-        estimates = (totals.real / totals.imag).T
-    else:
+    if aggregate != "mean":
         counts = totals[0].imag.astype(np.int64)
-        pick = _median if aggregate == "median" else _majority
-        estimates = np.column_stack([pick(c[np.lexsort((c, numbers))], counts) for c in columns])
-        if aggregate == "majority":
-            overall = np.concatenate([pick(np.sort(c), np.array([len(c)])) for c in columns])
-    index = CellIndex(occupied[:, None] if known is None else known)
+        estimates[counts > 0] = _aggregates(aggregate, numbers, values, counts[counts > 0])
+    if aggregate == "majority":
+        overall = np.concatenate([_majority(np.sort(c), np.array([len(c)])) for c in columns])
     return overall.reshape(values.shape[1:]), Cells(partition, index, estimates)
 
 
@@ -186,7 +184,12 @@ def _accumulate(numbers: Integers, values: Reals, totals: NDArray[np.complex128]
         totals[np.uint64(numbers[row])] += complex(values[row], 1.0)
 
 
-def _each_cell(aggregate: Callable[[Reals], ArrayLike], numbers: Integers, values: Reals) -> Reals:
+def _aggregates(aggregate: Aggregate, numbers: Integers, values: Reals, counts: Integers) -> Reals:
+    """A row for each occupied cell, of which `counts` has the sizes."""
+    if isinstance(aggregate, str):
+        pick = _median if aggregate == "median" else _majority
+        columns = values.reshape(len(values), -1).T
+        return np.column_stack([pick(c[np.lexsort((c, numbers))], counts) for c in columns])
     found = finite("the aggregates", [aggregate(values[group]) for _, group in _groups(numbers)])
     if found[0].size != values[0].size:
         raise InputError(f"aggregate must return shape {values.shape[1:]}, not {found.shape[1:]}")
