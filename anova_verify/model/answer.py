@@ -56,9 +56,8 @@ class Statement:
         raise TypeError("an answer is neither true nor false: compare its .status")
 
     def __str__(self) -> str:
-        """The sentence. Where that speaks of listed data, the digest says which data."""
-        sentence = self._sentence()
-        return f"{sentence} Digest: {self.digest}." if " listed " in sentence else sentence
+        digest = f" Digest: {self.digest}." if self.question.lists_data else ""
+        return self._sentence() + digest
 
     def _sentence(self) -> str:
         if self.status in ("proved", "refuted"):

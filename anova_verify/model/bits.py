@@ -5,6 +5,7 @@ A bit string has `x0` first, a bit array has a row per point, and bit i of a mas
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,12 @@ def sequence(name: str, value: object) -> tuple[object, ...]:
     return tuple(value)
 
 
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool):
+        raise InputError(f"{name} must be true or false, not {brief(value)}")
+    return bool(value)
+
+
 def monomial(variables: object, d: int) -> Monomial:
     """A set of variable numbers below d, as a sorted tuple."""
     numbers = sequence("a set of variables", variables)
@@ -59,11 +66,17 @@ def by_degree(monomials: Iterable[Monomial]) -> tuple[Monomial, ...]:
     return tuple(sorted(sorted(monomials), key=len))
 
 
+def is_bit_string(row: object, width: int) -> TypeGuard[str]:
+    if not isinstance(row, str) or len(row) != width:
+        return False
+    return row.isascii() and not row.encode().translate(None, b"01")
+
+
 def bit_strings(name: str, rows: object, width: int) -> tuple[str, ...]:
     """The rows, each checked to be text of `width` bits."""
     checked = []
     for number, row in enumerate(sequence(name, rows)):
-        if not isinstance(row, str) or len(row) != width or row.strip("01"):
+        if not is_bit_string(row, width):
             raise InputError(f"{name}: row {number} must be {width} bits, not {brief(row)}")
         checked.append(row)
     return tuple(checked)

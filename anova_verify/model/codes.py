@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from anova_verify.model.bits import bit_strings
+from anova_verify.model.bits import bit_strings, flag
 from anova_verify.model.errors import InputError, integer, within
-from anova_verify.model.questions import MAX_LENGTH, Optimum, _flag
+from anova_verify.model.questions import MAX_LENGTH, Optimum
 from anova_verify.model.sparse import Rows, Sparse, checked_rows
 
 VARIANTS = ("outside", "observables", "syndrome", "coset")
@@ -37,7 +37,7 @@ class NullWeight(Optimum):
     def __post_init__(self) -> None:
         length = integer("length", self.length, 1, MAX_LENGTH)
         rows = checked_rows("the matrix", self.rows, length)
-        self._keep(length=length, rows=rows, generator=_flag("generator", self.generator))
+        self._keep(length=length, rows=rows, generator=flag("generator", self.generator))
         given = [name for name in VARIANTS if getattr(self, name) is not None]
         if len(given) > 1:
             raise InputError(f"give {given[0]} or {given[1]}, not both")
@@ -54,7 +54,7 @@ class NullWeight(Optimum):
                 raise InputError("a coset needs a matrix of generators; with checks give syndrome")
             bit_strings("the coset", [self.coset], length)
         if self.count is not None:
-            self._keep(count=_flag("count", self.count) or None)
+            self._keep(count=flag("count", self.count) or None)
 
     @cached_property
     def matrix(self) -> Sparse:
@@ -66,7 +66,7 @@ class NullWeight(Optimum):
         return odd_overlap(self.matrix, Sparse.from_rows(self.outside or (), self.length))
 
     @property
-    def otherwise(self) -> str:  # type: ignore[override]
+    def otherwise(self) -> str:
         plain = all(getattr(self, name) is None for name in VARIANTS)
         return "that space has no nonzero vector" if plain else "there is no such vector"
 

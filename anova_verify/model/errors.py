@@ -17,10 +17,14 @@ class LimitError(InputError):
 
 
 class Rejected(AnovaVerifyError):
-    """A certificate does not prove what it states."""
+    """A certificate does not prove what it states.
 
-    # A replay that meets a counterexample keeps it here, and the search is given it.
-    counterexample: object = None
+    A replay that meets a `counterexample` hands it over, so that no search need repeat the replay.
+    """
+
+    def __init__(self, reason: str, counterexample: object = None) -> None:
+        super().__init__(reason)
+        self.counterexample = counterexample
 
 
 class NoFitError(AnovaVerifyError):

@@ -15,6 +15,7 @@ class NoCode(Decision):
     """
 
     kind = "no-code"
+    lists_data = False
     length: int
     dimension: int
     distance: int

@@ -10,13 +10,12 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from anova_verify.model.bits import (
     MAX_D,
     Monomial,
     bit_strings,
     distinct_monomials,
+    flag,
     sequence,
 )
 from anova_verify.model.errors import InputError, brief, integer, many
@@ -25,13 +24,22 @@ from anova_verify.model.table import WrittenTable
 
 MAX_LENGTH = 2**21
 MAX_FUNCTION_D = 16
-Span = tuple[int, int]
+Interval = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Question:
     kind: ClassVar[str]
-    otherwise: ClassVar[str] = "nothing qualifies"
+
+    @property
+    def otherwise(self) -> str:
+        """Why an `Optimum` has no value, where it has none."""
+        return "nothing qualifies"
+
+    @property
+    def lists_data(self) -> bool:
+        """Whether its wording leaves data out, so that a statement needs the digest to name it."""
+        return True
 
     @cached_property
     def text(self) -> str:
@@ -48,7 +56,7 @@ class Question:
 
 
 class Optimum(Question):
-    """Asks for a number. It is infinite where nothing qualifies, for the reason `otherwise`."""
+    """Asks for a number. It is infinite where nothing qualifies."""
 
 
 class Decision(Question):
@@ -59,6 +67,7 @@ class Decision(Question):
 class BallWeight(Optimum):
     kind = "ball-weight"
     otherwise = "only the zero polynomial vanishes there"
+    lists_data = False
     d: int
     ball: int
 
@@ -105,10 +114,14 @@ class MinQueries(Optimum):
 
     def __post_init__(self) -> None:
         d = _family(self.family).d
-        self._keep(adaptive=_flag("adaptive", self.adaptive), errors=_errors(self.errors))
+        self._keep(adaptive=flag("adaptive", self.adaptive), errors=_errors(self.errors))
         if self.allowed is not None:
             self._keep(allowed=tuple(sorted(set(bit_strings("allowed points", self.allowed, d)))))
         self._keep(repeats=_repeats(self))
+
+    @property
+    def lists_data(self) -> bool:
+        return self.allowed is not None or self.family.monomials is not None
 
     def __str__(self) -> str:
         listed = many(len(self.allowed or ()), "listed point")
@@ -148,7 +161,7 @@ class TableQueries(Optimum):
 
     def __post_init__(self) -> None:
         _table(self.table)
-        self._keep(adaptive=_flag("adaptive", self.adaptive), errors=_errors(self.errors))
+        self._keep(adaptive=flag("adaptive", self.adaptive), errors=_errors(self.errors))
         self._keep(repeats=_repeats(self))
 
     def __str__(self) -> str:
@@ -180,6 +193,7 @@ class OddCover(Optimum):
 @dataclass(frozen=True)
 class WorstOddCover(Optimum):
     kind = "worst-odd-cover"
+    lists_data = False
     d: int
     sets: int
 
@@ -207,15 +221,15 @@ class Parity:
 class NoFunction(Decision):
     """No Boolean function meets all these constraints.
 
-    A span is (least, most). The weight counts the points with value 1, and the zero function has
-    degree 0. Each parity of `all_of` must hold, and one of `any_of` unless that is empty.
+    An interval is (least, most). The weight counts the points with value 1, and the zero function
+    has degree 0. Each parity of `all_of` must hold, and one of `any_of` unless that is empty.
     """
 
     kind = "no-function"
     d: int
-    degree: Span | None = None
-    sparsity: Span | None = None
-    weight: Span | None = None
+    degree: Interval | None = None
+    sparsity: Interval | None = None
+    weight: Interval | None = None
     zeros: tuple[str, ...] = ()
     ones: tuple[str, ...] = ()
     all_of: tuple[Parity, ...] = ()
@@ -225,24 +239,28 @@ class NoFunction(Decision):
         d = integer("d", self.d, 1, MAX_FUNCTION_D)
         self._keep(
             d=d,
-            degree=_span("degree", self.degree),
-            sparsity=_span("sparsity", self.sparsity),
-            weight=_span("weight", self.weight),
+            degree=_interval("degree", self.degree),
+            sparsity=_interval("sparsity", self.sparsity),
+            weight=_interval("weight", self.weight),
             zeros=bit_strings("the points with value 0", self.zeros, d),
             ones=bit_strings("the points with value 1", self.ones, d),
             all_of=tuple(_parity(p, d) for p in sequence("all_of", self.all_of)),
             any_of=tuple(_parity(p, d) for p in sequence("any_of", self.any_of)),
         )
 
+    @property
+    def lists_data(self) -> bool:
+        return bool(self.zeros or self.ones or self.all_of or self.any_of)
+
     def __str__(self) -> str:
-        spans = {"degree": self.degree, "sparsity": self.sparsity, "weight": self.weight}
+        intervals = {"degree": self.degree, "sparsity": self.sparsity, "weight": self.weight}
         lists = {
             "value 0 at each of the listed points ({})": self.zeros,
             "value 1 at each of the listed points ({})": self.ones,
             "all of the listed parities ({})": self.all_of,
             "at least one of the listed parities ({})": self.any_of,
         }
-        parts = [f"{name} from {span[0]} to {span[1]}" for name, span in spans.items() if span]
+        parts = [f"{name} from {ends[0]} to {ends[1]}" for name, ends in intervals.items() if ends]
         parts += [text.format(len(items)) for text, items in lists.items() if items]
         having = " has " + " and ".join(parts) if parts else " exists"
         return f"no Boolean function of {many(self.d, 'variable')}{having}"
@@ -251,12 +269,6 @@ class NoFunction(Decision):
 def _record(data: Any) -> dict[str, Any]:
     values = {item.name: getattr(data, item.name) for item in fields(data)}
     return {name: value for name, value in values.items() if value is not None}
-
-
-def _flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool):
-        raise InputError(f"{name} must be true or false, not {brief(value)}")
-    return bool(value)
 
 
 def _family(value: object) -> Family:
@@ -277,7 +289,7 @@ def _repeats(question: Queries) -> bool | None:
     It helps only against wrong answers. An adaptive learner may always ask again, so a rule that
     knows nothing of repeats refuses adaptive questions with wrong answers too.
     """
-    allowed = question.repeats is not None and _flag("repeats", question.repeats)
+    allowed = question.repeats is not None and flag("repeats", question.repeats)
     return True if question.errors and (allowed or question.adaptive) else None
 
 
@@ -296,7 +308,7 @@ def _despite(errors: int) -> str:
     return f", with up to {many(errors, 'wrong answer')}" if errors else ""
 
 
-def _span(name: str, value: object) -> Span | None:
+def _interval(name: str, value: object) -> Interval | None:
     if value is None:
         return None
     ends = sequence(name, value)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from anova_verify.model.bits import MAX_CELLS, Bits, sequence, to_array, to_strings
+from anova_verify.model.bits import MAX_CELLS, Bits, is_bit_string, sequence, to_array, to_strings
 from anova_verify.model.errors import InputError, brief, within
 
 Places = NDArray[np.int64]
@@ -144,7 +144,7 @@ def checked_rows(name: str, rows: object, width: int) -> Rows:
         return rows
     checked: list[Row] = []
     for number, row in enumerate(sequence(name, rows)):
-        if isinstance(row, str) and len(row) == width and _all_bits(row):
+        if is_bit_string(row, width):
             checked.append(row)
         elif isinstance(row, list | tuple) and _ascending(row, width):
             checked.append(tuple(row))
@@ -163,10 +163,6 @@ class _Checked(tuple[Row, ...]):
     """Rows that `checked_rows` has passed, so that a derived question need not check them again."""
 
     width: int
-
-
-def _all_bits(row: str) -> bool:
-    return row.isascii() and not row.encode().translate(None, b"01")
 
 
 def _ascending(row: Sequence[Any], width: int) -> bool:

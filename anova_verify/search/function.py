@@ -13,7 +13,7 @@ from anova_verify.checker.core.fields import Numbers
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import mask_monomial, to_mask, to_strings
 from anova_verify.model.errors import InputError, brief, integer
-from anova_verify.model.questions import MAX_FUNCTION_D, NoFunction, Parity, Span
+from anova_verify.model.questions import MAX_FUNCTION_D, Interval, NoFunction, Parity
 from anova_verify.runtime.run import Options
 from anova_verify.search.context import Context
 from anova_verify.search.ledger import Evidence
@@ -24,9 +24,9 @@ from anova_verify.solvers.sat import Model
 def search_function(
     d: int,
     *,
-    degree: int | Span | None = None,
-    sparsity: int | Span | None = None,
-    weight: int | Span | None = None,
+    degree: int | Interval | None = None,
+    sparsity: int | Interval | None = None,
+    weight: int | Interval | None = None,
     values: Mapping[Any, int] | None = None,
     all_of: Iterable[Parity] = (),
     any_of: Iterable[Parity] | None = None,

@@ -14,7 +14,7 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import check_text
-from anova_verify.model.questions import BallWeight, NoFunction
+from anova_verify.model.questions import BallWeight, MinQueries, NoFunction
 from tests.support.fuzz import samples
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1"
@@ -78,7 +78,7 @@ def test_each_rule_lives_with_its_basis():
 
 def test_a_rule_cannot_be_replaced():
     with pytest.raises(RuntimeError, match="two rules"):
-        rule(BallWeight, "upper", "indicator", basis="proof", handles="")(lambda *_: 0)
+        rule(BallWeight, "upper", "indicator", basis="proof")(lambda *_: 0)
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,20 @@ def test_a_statement_about_listed_data_carries_the_digest_of_its_question():
     assert answer.digest == digest
     assert str(answer).endswith(f" is 2. Digest: {digest}.")
     assert "Digest" not in str(av.ball_weight(3, 1))
+
+
+def test_a_question_declares_listed_data_exactly_if_its_wording_speaks_of_some(uses):
+    questions = [question for question, _, _ in uses.values()]
+    questions += [NoFunction(1, **{key: ("0",)}) for key in ("zeros", "ones")]
+    questions += [NoFunction(1, **{key: (av.Parity(0),)}) for key in ("all_of", "any_of")]
+    questions += [NoFunction(1, degree=(0, 1)), MinQueries(av.Family(1), allowed=())]
+    questions += [MinQueries(av.Family(1, monomials=[]))]
+    for question in questions:
+        assert question.lists_data == (" listed " in str(question)), question
+
+
+def test_a_new_field_with_a_factory_is_refused():
+    novel = [("novel", list, field(default_factory=list))]
+    later = make_dataclass("Later", novel, bases=(BallWeight,), frozen=True)
+    with pytest.raises(av.Rejected, match="does not handle `novel`"):
+        Session().apply(later(2, 1), "lower", Field({"rule": "reed-muller"}))

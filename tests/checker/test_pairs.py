@@ -9,7 +9,7 @@ import pytest
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay import compiled, pairs
-from anova_verify.checker.replay.counterexample import Disproved
+from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
 from tests.support.one_shot import answers_at
@@ -28,7 +28,7 @@ def test_the_least_distance_is_the_threshold(monkeypatch, interpreted, block, co
     errors, proof = (least + 1) // 2, Field({"rule": "all-pairs"})
     if errors:
         Session().proved(Identifies(family, tuple(points), errors - 1), proof)
-    with pytest.raises(Disproved, match=f"differ on at most {2 * errors} queries") as rejection:
+    with pytest.raises(Rejected, match=f"differ on at most {2 * errors} queries") as rejection:
         Session().proved(Identifies(family, tuple(points), errors), proof)
     first, second = rejection.value.counterexample
     assert 0 <= first < second and (answers[first] ^ answers[second]).bit_count() <= 2 * errors

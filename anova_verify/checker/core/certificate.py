@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-import anova_verify.model.codes
-import anova_verify.model.no_code  # noqa: F401  (their questions are among the kinds)
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Counted, Session, Shown
+from anova_verify.model import codes, no_code, questions
 from anova_verify.model.answer import BASES, Side, Statement, Status
 from anova_verify.model.errors import Rejected, brief
 from anova_verify.model.family import Family
@@ -16,7 +15,22 @@ from anova_verify.model.questions import Decision, Optimum, Parity, Question
 from anova_verify.model.table import WrittenTable
 
 FORMAT = 1
-KINDS = {kind.kind: kind for kind in (*Optimum.__subclasses__(), *Decision.__subclasses__())}
+KINDS = {
+    kind.kind: kind
+    for kind in (
+        codes.NullWeight,
+        codes.CssDistance,
+        no_code.NoCode,
+        questions.BallWeight,
+        questions.Identifies,
+        questions.MinQueries,
+        questions.TableIdentifies,
+        questions.TableQueries,
+        questions.OddCover,
+        questions.WorstOddCover,
+        questions.NoFunction,
+    )
+}
 
 
 def check_certificate(top: Field, session: Session) -> tuple[Statement, dict[Side, Shown]]:

@@ -49,8 +49,9 @@ class Field:
         except ValueError as error:
             raise Rejected(f"not valid JSON: {error}") from None
 
-    def reject(self, reason: str) -> NoReturn:
-        raise Rejected(f"{'.'.join(map(str, self.path[-12:])) or 'certificate'}: {reason}")
+    def reject(self, reason: str, counterexample: object = None) -> NoReturn:
+        place = ".".join(map(str, self.path[-12:])) or "certificate"
+        raise Rejected(f"{place}: {reason}", counterexample)
 
     def require(self, condition: object, reason: str) -> None:
         if not condition:

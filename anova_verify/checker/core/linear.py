@@ -1,16 +1,16 @@
 """Plain linear algebra over GF(2): elimination on rows held as integers."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from anova_verify.checker.core.session import Monitor
 from anova_verify.model.bits import Bits, to_mask
 from anova_verify.model.errors import within
 from anova_verify.model.sparse import Row
 
 Indices = NDArray[np.intp]
-Tick = Callable[[str], None]
 
 MAX_ELIMINATED = 2**31
 
@@ -29,7 +29,7 @@ def packed_rows(rows: Collection[int], length: int) -> NDArray[np.uint8]:
     return np.frombuffer(data, np.uint8).reshape(len(rows), size)
 
 
-def triangular(rows: Iterable[int], tick: Tick) -> dict[int, int]:
+def triangular(rows: Iterable[int], tick: Monitor) -> dict[int, int]:
     """A basis of the rows' span, by the index of each row's highest bit: its *pivot*."""
     basis: dict[int, int] = {}
     for number, row in enumerate(rows):
@@ -42,7 +42,7 @@ def triangular(rows: Iterable[int], tick: Tick) -> dict[int, int]:
     return basis
 
 
-def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
+def echelon(rows: Iterable[int], tick: Monitor) -> dict[int, int]:
     """The same, reduced: no row has another's pivot."""
     basis, lower_pivots = triangular(rows, tick), 0
     for number, pivot in enumerate(sorted(basis)):
@@ -57,7 +57,7 @@ def echelon(rows: Iterable[int], tick: Tick) -> dict[int, int]:
 class Span:
     """The span of some rows of a question, each with `length` entries."""
 
-    def __init__(self, rows: Sequence[Row], length: int, tick: Tick) -> None:
+    def __init__(self, rows: Sequence[Row], length: int, tick: Monitor) -> None:
         within("entries to eliminate", min(len(rows), length) * length, MAX_ELIMINATED)
         self.basis = echelon(map(row_mask, rows), tick)
         self.pivots = row_mask(list(self.basis))

@@ -1,7 +1,7 @@
 """The table of rules. A rule declares what it rests on, and which questions it understands."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
 from anova_verify.model.answer import Basis, Side
@@ -9,8 +9,11 @@ from anova_verify.model.questions import Question
 
 Check = TypeVar("Check", bound=Callable[..., Any])
 
-FAMILY = "family d degree sparsity monomials"
-TABLE = "table member_names query_names symbol_names rows"
+# What many rules handle.
+FAMILY = "degree sparsity monomials"
+ONE_SHOT = f"{FAMILY} allowed errors repeats"
+ANY_MODE = f"{ONE_SHOT} adaptive"
+ANY_TABLE_MODE = "errors repeats adaptive"
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,14 @@ def rule(
     name: str,
     *,
     basis: Basis,
-    handles: str,
+    handles: str = "",
     theorem: str | None = None,
 ) -> Callable[[Check], Check]:
     """Enter a rule in the table.
 
-    `handles` lists the fields of the question for which the rule's proof accounts. `theorem` names
-    the audit's claim that the rule takes for granted, so that the claim's test can do without it.
+    `handles` lists the optional fields of the question for which the rule's proof accounts.
+    `theorem` names the audit's claim that the rule takes for granted, so that the claim's test can
+    do without it.
     """
 
     def enter(check: Check) -> Check:
@@ -52,10 +56,11 @@ def rule(
 
 
 def set_fields(data: Any) -> Iterator[str]:
-    """The fields that are not at their default, in a question and in each record inside it."""
+    """The optional fields that are not at their default, in a question and the records in it."""
     for field in fields(data):
         value = getattr(data, field.name)
-        if value != field.default:
+        required = field.default is MISSING and field.default_factory is MISSING
+        if not required and value != field.default:
             yield field.name
         if is_dataclass(value):
             yield from set_fields(value)

@@ -7,24 +7,25 @@ from typing import TypeVar, cast
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Indices, Span, Tick, packed_rows, row_mask, triangular
+from anova_verify.checker.core.linear import Indices, Span, packed_rows, row_mask, triangular
+from anova_verify.checker.core.session import Monitor
 from anova_verify.model.bits import to_mask
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.sparse import Rows, Sparse
 
-# The fields of a question whose words are a code less a subspace.
-SUBSPACE = "length rows generator outside observables"
+# The optional fields of a question whose words are a code less a subspace.
+SUBSPACE = "generator outside observables"
 # With more entries than this, what is derived from a question is too large to keep with it.
 MOST_KEPT = 2**24
 
 T = TypeVar("T")
 
 
-def once(derive: Callable[[NullWeight, Tick], T]) -> Callable[[NullWeight, Tick], T]:
+def once(derive: Callable[[NullWeight, Monitor], T]) -> Callable[[NullWeight, Monitor], T]:
     """Like `cached_property`, for a function of a question that ticks. Never change its result."""
 
     @wraps(derive)
-    def derived(question: NullWeight, tick: Tick) -> T:
+    def derived(question: NullWeight, tick: Monitor) -> T:
         if (len(question.rows) + len(question.outside or ())) * question.length > MOST_KEPT:
             return derive(question, tick)
         if derive.__name__ not in vars(question):
@@ -35,12 +36,12 @@ def once(derive: Callable[[NullWeight, Tick], T]) -> Callable[[NullWeight, Tick]
 
 
 @once
-def row_span(question: NullWeight, tick: Tick) -> Span:
+def row_span(question: NullWeight, tick: Monitor) -> Span:
     return Span(question.rows, question.length, tick)
 
 
 @once
-def outside_span(question: NullWeight, tick: Tick) -> Span:
+def outside_span(question: NullWeight, tick: Monitor) -> Span:
     return Span(question.outside or (), question.length, tick)
 
 
@@ -56,7 +57,7 @@ def read_permutation(length: int, field: Field) -> Indices:
     return permutation
 
 
-def flaw(question: NullWeight, support: Sequence[int], tick: Tick) -> str | None:
+def flaw(question: NullWeight, support: Sequence[int], tick: Monitor) -> str | None:
     """Why the vector on these distinct columns is no word, or None if it is one."""
     vector = row_mask(support)
     if question.generator:
@@ -87,7 +88,7 @@ def _product(rows: Rows, support: Sequence[int]) -> str:
 
 
 @once
-def observables_of(question: NullWeight, tick: Tick) -> Sparse | None:
+def observables_of(question: NullWeight, tick: Monitor) -> Sparse | None:
     """Rows L such that a vector x of the code is a word just if Lx != 0. None stands for L = I."""
     length = question.length
     if question.observables is not None:
@@ -111,7 +112,7 @@ def observables_of(question: NullWeight, tick: Tick) -> Sparse | None:
     return Sparse.from_rows(observables, length)
 
 
-def moves_into(matrix: Sparse, permutation: Indices, span: Span, tick: Tick) -> bool:
+def moves_into(matrix: Sparse, permutation: Indices, span: Span, tick: Monitor) -> bool:
     """Whether each row is in the span, once column j of the matrix is its column permutation[j]."""
     for row in matrix.moved(permutation).lists():
         tick("checking a symmetry")

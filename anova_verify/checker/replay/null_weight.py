@@ -9,6 +9,7 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.session import Bound, Counted, Session
+from anova_verify.checker.core.symmetry import orbit
 from anova_verify.checker.core.words import SUBSPACE, read_columns, read_permutation
 from anova_verify.checker.replay import clusters, column_sums, information_sets
 from anova_verify.checker.replay.problem import Problem
@@ -33,16 +34,11 @@ def heaviest_of(question: NullWeight, weight: int, divisor: int) -> int:
 
 def orbits_of(permutations: Sequence[Indices], length: int) -> Indices:
     """For each column, the least column to which the permutations, in any order, can take it."""
-    if not permutations:
-        return np.arange(length)
-    maps, least = [permutation.tolist() for permutation in permutations], [-1] * length
-    for first in range(length):
-        waiting = [first]
-        while waiting:
-            if least[column := waiting.pop()] < 0:
-                least[column] = first
-                waiting += [image[column] for image in maps]
-    return np.array(least, np.intp)
+    least = np.arange(length)
+    for column in range(length if permutations else 0):
+        if least[column] == column:
+            least[list(orbit(column, permutations))] = column
+    return least
 
 
 def most_load(sets: Sequence[Indices], orbits: Indices, weight: int) -> int:
@@ -88,8 +84,8 @@ def zero_dimension(session: Session, question: NullWeight, proof: Field) -> Boun
 @rule(NullWeight, "lower", "information-sets", basis="replay", handles=COUNTED)
 def by_information_sets(session: Session, question: NullWeight, proof: Field) -> Bound:
     problem, length = Problem(question, session.tick), question.length
-    items = list(proof["sets"].items())
-    proof.require(len(items) > 0, "expected an information set")
+    items = proof["sets"].items()
+    proof.require(items, "expected an information set")
     within("information sets", len(items), most_sets(len(question.rows), length))
     codes = [problem.systematic(read_columns(length, item["pivots"])) for item in items]
     tally = Tally(proof["weight"].integer(1, length))
@@ -115,9 +111,7 @@ def by_column_sums(session: Session, question: NullWeight, proof: Field) -> Boun
     return _shown(problem, tally, [])
 
 
-@rule(
-    NullWeight, "lower", "clusters", basis="replay", handles="length rows outside observables count"
-)
+@rule(NullWeight, "lower", "clusters", basis="replay", handles="outside observables count")
 def by_clusters(session: Session, question: NullWeight, proof: Field) -> Bound:
     problem = Problem(question, session.tick)
     tally = Tally(proof["weight"].integer(1, question.length))

@@ -12,7 +12,6 @@ from anova_verify.checker.replay.columns import (
     is_linear,
     is_symmetric,
 )
-from anova_verify.checker.replay.counterexample import disprove
 from anova_verify.model.errors import within
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -75,5 +74,5 @@ def code_search(session: Session, question: MinQueries, proof: Field) -> Bound:
 
 def _replay(session: Session, search: ColumnSearch, proof: Field) -> int:
     if columns := search.run(session):
-        disprove(proof, f"the columns {columns} need only {search.rows} queries", columns)
+        proof.reject(f"the columns {columns} need only {search.rows} queries", columns)
     return search.rows + 1

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import FAMILY, TABLE, rule
+from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.rules.identifies import values
 from anova_verify.checker.core.session import Monitor, Session
 from anova_verify.checker.replay.compiled import Kernel, popcount
-from anova_verify.checker.replay.counterexample import disprove
 from anova_verify.model.bits import MAX_CELLS
 from anova_verify.model.errors import within
 from anova_verify.model.questions import Identifies, TableIdentifies
@@ -21,16 +20,16 @@ MAX_MEMBERS = 2**19
 BLOCK_WORDS, ROUND_BLOCKS = 2**22, 16
 
 
-@rule(Identifies, "proved", "all-pairs", basis="replay", handles=f"{FAMILY} points errors")
+@rule(Identifies, "proved", "all-pairs", basis="replay", handles=f"{FAMILY} errors")
 def all_pairs(session: Session, question: Identifies, proof: Field) -> None:
     """The counterexample is the places of two members in `members()`."""
     if not question.family.max_terms:
         return
     if pair := _close_pair(session, _answers(question, session.tick), 2 * question.errors):
-        disprove(proof, f"members {pair} differ on at most {2 * question.errors} queries", pair)
+        proof.reject(f"members {pair} differ on at most {2 * question.errors} queries", pair)
 
 
-@rule(TableIdentifies, "proved", "all-pairs", basis="replay", handles=f"{TABLE} queries errors")
+@rule(TableIdentifies, "proved", "all-pairs", basis="replay", handles="errors")
 def all_rows(session: Session, question: TableIdentifies, proof: Field) -> None:
     """Each answer to each query gets a bit of its own, so different answers differ in two bits."""
     table, queries = question.table, list(question.queries)
@@ -42,7 +41,7 @@ def all_rows(session: Session, question: TableIdentifies, proof: Field) -> None:
         bit = start + table.codes[:, query]
         answers[np.arange(table.size), bit >> 6] |= 1 << (bit & 63)
     if pair := _close_pair(session, answers, 4 * question.errors):
-        disprove(proof, f"members {pair} differ on at most {2 * question.errors} queries", pair)
+        proof.reject(f"members {pair} differ on at most {2 * question.errors} queries", pair)
 
 
 @Kernel

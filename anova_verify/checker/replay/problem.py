@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.core.linear import Indices, Span, Tick
+from anova_verify.checker.core.linear import Indices, Span
+from anova_verify.checker.core.session import Monitor
 from anova_verify.checker.core.words import moves_into, observables_of, row_span
 from anova_verify.checker.replay.sums import Words, limbs_of
 from anova_verify.checker.replay.systematic import Code, systematic
@@ -20,7 +21,7 @@ SMALL = 2**24
 class Problem:
     """The words are the x in the code with `observables` @ x != 0. Each form is made on demand."""
 
-    def __init__(self, question: NullWeight, tick: Tick) -> None:
+    def __init__(self, question: NullWeight, tick: Monitor) -> None:
         self.question, self.tick = question, tick
         self.length, self.generator = question.length, question.generator
         self._texts = [row for row in question.rows if isinstance(row, str)]

@@ -28,12 +28,11 @@ class LighterVector(Rejected):
     counterexample: list[int]
 
     def __init__(self, support: Iterable[int]) -> None:
-        self.counterexample = sorted(map(int, support))
-        super().__init__(self.counterexample)
+        word = sorted(map(int, support))
+        super().__init__(f"a vector of weight {len(word)} exists, on the columns {word[:40]}", word)
 
-    def __str__(self) -> str:
-        support = self.counterexample
-        return f"a vector of weight {len(support)} exists, on the columns {support[:40]}"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LighterVector, (self.counterexample,)
 
 
 class Tally:

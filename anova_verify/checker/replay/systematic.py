@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.checker.core.linear import Indices, Tick, echelon, masks, packed_rows
+from anova_verify.checker.core.linear import Indices, echelon, masks, packed_rows
+from anova_verify.checker.core.session import Monitor
 from anova_verify.checker.replay.sums import limbs_of
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import within
@@ -32,7 +33,7 @@ class Code:
         odd = np.bitwise_xor.reduce(self.parity[chosen]) == 1
         return sorted(self.information[chosen].tolist() + self.rest[odd].tolist())
 
-    def observing(self, observables: Sparse, tick: Tick) -> "Code":
+    def observing(self, observables: Sparse, tick: Monitor) -> "Code":
         """The same code, whose words are the vectors that flip one of these observables."""
         within("observables times columns", len(observables) * observables.width, MAX_CELLS)
         rows, parity = observables.bits(), limbs_of(self.parity).view(np.uint64)
@@ -52,7 +53,7 @@ class Code:
         columns = np.append(self.information[places], self.rest)
         return Sparse.from_ones(r, k + r, np.append(rows, np.arange(r)), columns)
 
-    def divisor(self, tick: Tick) -> int:
+    def divisor(self, tick: Monitor) -> int:
         """A number that divides every weight, since |a + b| = |a| + |b| - 2 |a & b|."""
         weights = 1 + self.parity.sum(axis=1)
         if (weights % 2).any():
@@ -67,7 +68,7 @@ class Code:
         return 4
 
 
-def systematic(matrix: Bits, generator: bool, first: ArrayLike, tick: Tick) -> Code:
+def systematic(matrix: Bits, generator: bool, first: ArrayLike, tick: Monitor) -> Code:
     """The row space or the null space, with pivots taken from the columns `first` if possible."""
     length = matrix.shape[1]
     preference = np.zeros(length, np.intp)

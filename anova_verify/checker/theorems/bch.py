@@ -10,6 +10,7 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.linear import Span, masks
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.session import Bound, Session
+from anova_verify.checker.core.words import SUBSPACE
 from anova_verify.model.bits import MAX_CELLS
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import within
@@ -19,9 +20,7 @@ Elements = NDArray[np.int64]
 MAX_DEGREE = 20
 
 
-@rule(
-    NullWeight, "lower", "bch", basis="theorem", handles="length rows generator outside observables"
-)
+@rule(NullWeight, "lower", "bch", basis="theorem", handles=SUBSPACE)
 def by_bch_bound(session: Session, question: NullWeight, proof: Field) -> Bound:
     weight = proof["weight"].integer(1, question.length)
     modulus = proof["modulus"].integer(2, 2 ** (MAX_DEGREE + 1) - 1)

@@ -6,10 +6,7 @@ from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.rules.identifies import reliable_points
 from anova_verify.checker.core.session import Session
-from anova_verify.model.bits import (
-    monomial_mask,
-    to_mask,
-)
+from anova_verify.model.bits import monomial_mask, to_mask
 from anova_verify.model.errors import brief
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies
@@ -27,7 +24,7 @@ def term_point_count(family: Family, points: Iterable[str], bit: int) -> int:
     "proved",
     "term-points",
     basis="theorem",
-    handles=f"{FAMILY} points errors",
+    handles=f"{FAMILY} errors",
     theorem="theorem-2",
 )
 def term_points(session: Session, question: Identifies, proof: Field) -> None:

@@ -10,7 +10,6 @@ from anova_verify.model.errors import within
 from anova_verify.model.no_code import NoCode
 
 MAX_LENGTH = 256
-CODE = "length dimension distance"
 
 
 def griesmer_length(dimension: int, distance: int) -> int:
@@ -54,13 +53,13 @@ def contradicts(question: NoCode, weights: Sequence[int], multipliers: Sequence[
     return all(total(0) + (2**dimension - 1) * total(weight) < 0 for weight in weights)
 
 
-@rule(NoCode, "proved", "griesmer", basis="theorem", handles=CODE)
+@rule(NoCode, "proved", "griesmer", basis="theorem")
 def griesmer(session: Session, question: NoCode, proof: Field) -> None:
     least = griesmer_length(question.dimension, question.distance)
     proof.require(question.length < least, f"Griesmer's bound allows a length of {least}")
 
 
-@rule(NoCode, "proved", "delsarte", basis="theorem", handles=CODE)
+@rule(NoCode, "proved", "delsarte", basis="theorem")
 def delsarte(session: Session, question: NoCode, proof: Field) -> None:
     length, dimension, distance = question.even
     within("coordinates in Delsarte's bound", max(length, dimension), MAX_LENGTH)

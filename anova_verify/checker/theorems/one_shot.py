@@ -5,11 +5,10 @@ from bisect import bisect_left
 
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.registry import ANY_MODE, FAMILY, ONE_SHOT, rule
 from anova_verify.checker.core.session import Bound, Session
-from anova_verify.model.bits import (
-    ball_size,
-)
+from anova_verify.checker.theorems.linear_codes import griesmer_length
+from anova_verify.model.bits import ball_size
 from anova_verify.model.errors import within
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
@@ -29,8 +28,7 @@ def counting_bound(question: MinQueries) -> int:
 
 
 def griesmer_bound(question: MinQueries) -> int:
-    terms, spare = difference_terms(question.family), 2 * question.errors
-    return terms + sum(spare >> i for i in range(min(terms, spare.bit_length())))
+    return griesmer_length(difference_terms(question.family), 2 * question.errors + 1)
 
 
 def sparse_radius(family: Family) -> int:
@@ -80,14 +78,7 @@ def compressed_ball(session: Session, question: MinQueries, proof: Field) -> Bou
     return bound
 
 
-@rule(
-    MinQueries,
-    "lower",
-    "counting",
-    basis="theorem",
-    handles=f"{FAMILY} adaptive allowed errors repeats",
-    theorem="theorem-3",
-)
+@rule(MinQueries, "lower", "counting", basis="theorem", handles=ANY_MODE, theorem="theorem-3")
 def counting(session: Session, question: MinQueries, proof: Field) -> Bound:
     return counting_bound(question)
 
@@ -103,25 +94,13 @@ def rare_term(session: Session, question: MinQueries, proof: Field) -> Bound:
     return math.inf
 
 
-@rule(
-    MinQueries,
-    "lower",
-    "griesmer",
-    basis="theorem",
-    handles=f"{FAMILY} allowed errors repeats",
-    theorem="theorem-2",
-)
+@rule(MinQueries, "lower", "griesmer", basis="theorem", handles=ONE_SHOT, theorem="theorem-2")
 def griesmer(session: Session, question: MinQueries, proof: Field) -> Bound:
     return griesmer_bound(question)
 
 
 @rule(
-    MinQueries,
-    "lower",
-    "forced-ball",
-    basis="theorem",
-    handles=f"{FAMILY} allowed errors repeats",
-    theorem="one-shot-tight",
+    MinQueries, "lower", "forced-ball", basis="theorem", handles=ONE_SHOT, theorem="one-shot-tight"
 )
 def forced_ball(session: Session, question: MinQueries, proof: Field) -> Bound:
     family = question.family

@@ -2,7 +2,7 @@
 
 from anova_verify.checker.core.cnf import FALSE, Formula
 from anova_verify.checker.core.fields import Numbers
-from anova_verify.checker.core.linear import Tick
+from anova_verify.checker.core.session import Monitor
 from anova_verify.checker.core.words import observables_of
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import within
@@ -10,7 +10,7 @@ from anova_verify.model.errors import within
 MAX_SUMS = 2**16
 
 
-def light_vector(question: NullWeight, weight: int, tick: Tick) -> tuple[Formula, Numbers]:
+def light_vector(question: NullWeight, weight: int, tick: Monitor) -> tuple[Formula, Numbers]:
     """The formula, and the literals of the vector's entries."""
     within("rows and columns to encode", len(question.rows) + question.length, MAX_SUMS)
     formula, matrix = Formula(), question.matrix

@@ -1,1 +1,1 @@
-"""The rules that follow evidence which the search supplied, a module per question."""
+"""The rules that follow evidence which the search supplied."""

@@ -13,7 +13,8 @@ from functools import cache
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import FAMILY, TABLE, rule
+from anova_verify.checker.core.linear import masks
+from anova_verify.checker.core.registry import ANY_MODE, ANY_TABLE_MODE, rule
 from anova_verify.checker.core.rules.adaptive_members import (
     Listing,
     counted_queries,
@@ -30,21 +31,9 @@ MAX_STEP_BITS = 2**31
 
 
 @rule(
-    TableQueries,
-    "lower",
-    "adversary",
-    basis="proof",
-    handles=f"{TABLE} adaptive errors repeats",
-    theorem="theorem-3",
+    TableQueries, "lower", "adversary", basis="proof", handles=ANY_TABLE_MODE, theorem="theorem-3"
 )
-@rule(
-    MinQueries,
-    "lower",
-    "adversary",
-    basis="proof",
-    handles=f"{FAMILY} adaptive allowed errors repeats",
-    theorem="theorem-3",
-)
+@rule(MinQueries, "lower", "adversary", basis="proof", handles=ANY_MODE, theorem="theorem-3")
 def adversary(session: Session, question: Queries, proof: Field) -> Bound:
     require_adaptive(question, proof)
     sizes, numbers = proof["sizes"].array(), proof["numbers"].array()
@@ -88,8 +77,7 @@ class _Game:
         for query, arity in enumerate(listing.arities.tolist()):
             session.tick("listing the family")
             gives = np.tile(listing.column(query), len(self.layers)) == np.arange(arity)[:, None]
-            packed = np.packbits(gives, axis=1, bitorder="little")
-            self.giving.append([int.from_bytes(row.tobytes(), "little") for row in packed])
+            self.giving.append(masks(gives))
         self.bounds: dict[int, Bound] = {}
         self.counted = cache(lambda spare: counted_queries(spare, listing.arity))
         self.renamings: set[tuple[int, ...]] = set()

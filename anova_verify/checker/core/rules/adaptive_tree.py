@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.checker.core.fields import Field, Numbers
-from anova_verify.checker.core.registry import FAMILY, TABLE, rule
+from anova_verify.checker.core.registry import ANY_MODE, ANY_TABLE_MODE, rule
 from anova_verify.checker.core.rules.adaptive_members import Listing, require_adaptive
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.errors import Rejected, within
@@ -32,20 +32,8 @@ class DecisionTree:
     nodes: Numbers
 
 
-@rule(
-    TableQueries,
-    "upper",
-    "decision-tree",
-    basis="proof",
-    handles=f"{TABLE} adaptive errors repeats",
-)
-@rule(
-    MinQueries,
-    "upper",
-    "decision-tree",
-    basis="proof",
-    handles=f"{FAMILY} adaptive allowed errors repeats",
-)
+@rule(TableQueries, "upper", "decision-tree", basis="proof", handles=ANY_TABLE_MODE)
+@rule(MinQueries, "upper", "decision-tree", basis="proof", handles=ANY_MODE)
 def decision_tree(session: Session, question: Queries, proof: Field) -> Bound:
     require_adaptive(question, proof)
     tree = read_tree(proof, question)

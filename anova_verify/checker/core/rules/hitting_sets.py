@@ -14,7 +14,11 @@ from anova_verify.checker.core.encodings.hitting_set import hitting_set
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Field, Numbers
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.registry import FAMILY, TABLE, Check, rule
+from anova_verify.checker.core.registry import (
+    ONE_SHOT,
+    Check,
+    rule,
+)
 from anova_verify.checker.core.rules.one_shot import usable_points
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.checker.core.symmetry import (
@@ -56,10 +60,8 @@ def every_plan(question: Queries, width: int) -> Case:
 
 def hitting_rule(name: str, basis: Basis) -> Callable[[Check], Check]:
     """Enter one function as a lower bound for both kinds of question."""
-    family = rule(
-        MinQueries, "lower", name, basis=basis, handles=f"{FAMILY} allowed errors repeats"
-    )
-    table = rule(TableQueries, "lower", name, basis=basis, handles=f"{TABLE} errors repeats")
+    family = rule(MinQueries, "lower", name, basis=basis, handles=ONE_SHOT)
+    table = rule(TableQueries, "lower", name, basis=basis, handles="errors repeats")
     return lambda check: family(table(check))
 
 

@@ -9,20 +9,13 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import and_, xor
 
-import numpy as np
-
 from anova_verify.checker.core.encodings.identifies import difference_terms, light_difference
 from anova_verify.checker.core.fields import Field
+from anova_verify.checker.core.linear import masks
 from anova_verify.checker.core.lrat import check_refutation
 from anova_verify.checker.core.registry import FAMILY, rule
 from anova_verify.checker.core.session import Bound, Monitor, Session
-from anova_verify.model.bits import (
-    Monomial,
-    ball_size,
-    evaluation_matrix,
-    to_array,
-    to_strings,
-)
+from anova_verify.model.bits import Monomial, ball_size, evaluation_matrix, to_array, to_strings
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.errors import brief, within
 from anova_verify.model.family import Family
@@ -47,15 +40,14 @@ def null_question(points: Sequence[str], family: Family, generator: bool = False
 
 def values(question: Identifies, terms: Iterable[Monomial], tick: Monitor) -> Iterable[int]:
     """Each monomial's values at the listed points, as the bits of an integer."""
-    packed = np.packbits(to_array(question.points, question.family.d), 0, bitorder="little")
-    columns = [int.from_bytes(column.tobytes(), "little") for column in packed.T]
+    columns = masks(to_array(question.points, question.family.d).T)
     ones = (1 << len(question.points)) - 1
     for term in terms:
         tick("evaluating monomials")
         yield reduce(and_, (columns[i] for i in term), ones)
 
 
-@rule(Identifies, "refuted", "two-members", basis="proof", handles=f"{FAMILY} points errors")
+@rule(Identifies, "refuted", "two-members", basis="proof", handles=f"{FAMILY} errors")
 def two_members(session: Session, question: Identifies, proof: Field) -> None:
     family = question.family
     first, second = (set(proof[key].monomials(family.d)) for key in ("first", "second"))
@@ -71,7 +63,7 @@ def two_members(session: Session, question: Identifies, proof: Field) -> None:
     "proved",
     "contains-ball",
     basis="proof",
-    handles=f"{FAMILY} points errors",
+    handles=f"{FAMILY} errors",
     theorem="lemma-2",
 )
 def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
@@ -88,14 +80,14 @@ def contains_ball(session: Session, question: Identifies, proof: Field) -> None:
     "proved",
     "null-weight",
     basis="proof",
-    handles=f"{FAMILY} points errors",
+    handles=f"{FAMILY} errors",
     theorem="lemma-2",
 )
 def null_weight(session: Session, question: Identifies, proof: Field) -> None:
     _independent(session, question, proof, reliable_points(question))
 
 
-@rule(Identifies, "proved", "answer-distance", basis="proof", handles=f"{FAMILY} points errors")
+@rule(Identifies, "proved", "answer-distance", basis="proof", handles=f"{FAMILY} errors")
 def answer_distance(session: Session, question: Identifies, proof: Field) -> None:
     _independent(session, question, proof, question.points)
     distance = session.lower(
@@ -110,7 +102,7 @@ def answer_distance(session: Session, question: Identifies, proof: Field) -> Non
     "proved",
     "difference-lrat",
     basis="proof",
-    handles=f"{FAMILY} points errors",
+    handles=f"{FAMILY} errors",
     theorem="lemma-2",
 )
 def difference_lrat(session: Session, question: Identifies, proof: Field) -> None:

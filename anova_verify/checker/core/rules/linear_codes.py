@@ -7,14 +7,13 @@ import numpy as np
 from anova_verify.checker.core.code_cases import Case, Shape, mapped
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Field, Numbers
-from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.registry import ONE_SHOT, rule
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.errors import within
 from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import MinQueries
 
 MAX_SYMMETRIES, MAX_MAPS = 8, 2**12
-ONE_SHOT = f"{FAMILY} allowed errors repeats"
 
 
 @rule(MinQueries, "lower", "null-code", basis="proof", handles=ONE_SHOT)
@@ -34,13 +33,7 @@ def answer_code(session: Session, question: MinQueries, proof: Field) -> Bound:
     return rows + 1
 
 
-@rule(
-    NoCode,
-    "proved",
-    "classification",
-    basis="proof",
-    handles="length dimension distance dual_distance",
-)
+@rule(NoCode, "proved", "classification", basis="proof", handles="dual_distance")
 def classification(session: Session, question: NoCode, proof: Field) -> None:
     shape = Shape(question)
     case: Case | None = Case.first(shape)

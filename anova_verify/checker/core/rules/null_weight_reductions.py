@@ -5,10 +5,10 @@ from math import inf
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.linear import Indices, Tick
+from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.registry import rule
 from anova_verify.checker.core.rules.null_weight import null_vector
-from anova_verify.checker.core.session import Bound, Counted, Session
+from anova_verify.checker.core.session import Bound, Counted, Monitor, Session
 from anova_verify.checker.core.words import SUBSPACE, moves_into, read_permutation, row_span
 from anova_verify.model.codes import CssDistance, NullWeight
 from anova_verify.model.errors import within
@@ -29,13 +29,7 @@ def with_coset_column(question: NullWeight) -> NullWeight:
     )
 
 
-@rule(
-    NullWeight,
-    "lower",
-    "coset-column",
-    basis="proof",
-    handles="length rows generator syndrome coset count",
-)
+@rule(NullWeight, "lower", "coset-column", basis="proof", handles="generator syndrome coset count")
 def by_coset_column(session: Session, question: NullWeight, proof: Field) -> Bound:
     given = question.syndrome is not None or question.coset is not None
     proof.require(given, "the question has no syndrome and no coset")
@@ -83,7 +77,7 @@ def relaxed(question: NullWeight, sums: Sparse) -> NullWeight | None:
     return NullWeight(len(columns), rows[: len(sums)], observables=rows[len(sums) :])
 
 
-@rule(NullWeight, "lower", "relaxation", basis="proof", handles="length rows observables")
+@rule(NullWeight, "lower", "relaxation", basis="proof", handles="observables")
 def by_relaxation(session: Session, question: NullWeight, proof: Field) -> Bound:
     proof.require(question.observables is not None, "the question has no observables")
     session.tick("relaxing")
@@ -94,7 +88,7 @@ def by_relaxation(session: Session, question: NullWeight, proof: Field) -> Bound
     return inf if derived is None else session.lower(derived, proof["proof"])
 
 
-def is_duality(question: CssDistance, permutation: Indices, tick: Tick) -> bool:
+def is_duality(question: CssDistance, permutation: Indices, tick: Monitor) -> bool:
     """Whether it maps each row space into the other. Their dimensions are then equal."""
     hx, hz = question.sides["Z"], question.sides["X"]
     return all(
@@ -103,7 +97,7 @@ def is_duality(question: CssDistance, permutation: Indices, tick: Tick) -> bool:
     )
 
 
-@rule(CssDistance, "lower", "both-sides", basis="proof", handles="length hx hz")
+@rule(CssDistance, "lower", "both-sides", basis="proof")
 def both_sides(session: Session, question: CssDistance, proof: Field) -> Bound:
     if (field := proof.get("duality")) is None:
         return min(session.lower(side, proof[name]) for name, side in question.sides.items())
@@ -112,7 +106,7 @@ def both_sides(session: Session, question: CssDistance, proof: Field) -> Bound:
     return session.lower(question.sides["X"], proof["X"])
 
 
-@rule(CssDistance, "upper", "logical-operator", basis="proof", handles="length hx hz")
+@rule(CssDistance, "upper", "logical-operator", basis="proof")
 def logical_operator(session: Session, question: CssDistance, proof: Field) -> Bound:
     side = proof["side"].text()
     proof.require(side in question.sides, "the side must be X or Z")

@@ -9,12 +9,10 @@ import math
 from anova_verify.checker.core.encodings.min_queries import query_matrix
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.lrat import check_refutation
-from anova_verify.checker.core.registry import FAMILY, rule
+from anova_verify.checker.core.registry import ANY_MODE, FAMILY, rule
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.checker.core.symmetry import exchange, is_symmetry
-from anova_verify.model.bits import (
-    to_string,
-)
+from anova_verify.model.bits import to_string
 from anova_verify.model.errors import within
 from anova_verify.model.questions import Identifies, MinQueries
 
@@ -29,13 +27,7 @@ def usable_points(question: MinQueries) -> tuple[str, ...]:
     return tuple(to_string(mask, question.family.d) for mask in range(1 << question.family.d))
 
 
-@rule(
-    MinQueries,
-    "upper",
-    "query-set",
-    basis="proof",
-    handles=f"{FAMILY} adaptive allowed errors repeats",
-)
+@rule(MinQueries, "upper", "query-set", basis="proof", handles=ANY_MODE)
 def query_set(session: Session, question: MinQueries, proof: Field) -> Bound:
     points = proof["points"].points(question.family.d)
     proof.require(question.repeats or len(set(points)) == len(points), "a point is listed twice")
@@ -45,13 +37,7 @@ def query_set(session: Session, question: MinQueries, proof: Field) -> Bound:
     return len(points)
 
 
-@rule(
-    MinQueries,
-    "lower",
-    "indistinguishable",
-    basis="proof",
-    handles=f"{FAMILY} adaptive allowed errors repeats",
-)
+@rule(MinQueries, "lower", "indistinguishable", basis="proof", handles=ANY_MODE)
 def indistinguishable(session: Session, question: MinQueries, proof: Field) -> Bound:
     errors = 0 if question.repeats else question.errors
     everything = Identifies(question.family, usable_points(question), errors)

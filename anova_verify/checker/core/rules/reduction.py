@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from anova_verify.checker.core.certificate import read_question
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import FAMILY, rule, set_fields
+from anova_verify.checker.core.registry import (
+    ANY_MODE,
+    rule,
+    set_fields,
+)
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 
-HANDLES = f"{FAMILY} adaptive allowed errors repeats"
-
 
 def gap(easier: MinQueries, harder: MinQueries) -> int | None:
     """How many queries fewer the easier question surely needs. None if it need not be easier."""
-    if not {*set_fields(easier), *set_fields(harder)} <= set(HANDLES.split()):
+    if not {*set_fields(easier), *set_fields(harder)} <= set(ANY_MODE.split()):
         return None
     d = easier.family.d
     if not _is_subfamily(easier.family, harder.family) or easier.errors > harder.errors:
@@ -42,7 +44,7 @@ def _is_subfamily(part: Family, whole: Family) -> bool:
     return fewer and all(map(whole.allows, part.allowed_monomials))
 
 
-@rule(MinQueries, "lower", "easier-question", basis="proof", handles=HANDLES)
+@rule(MinQueries, "lower", "easier-question", basis="proof", handles=ANY_MODE)
 def easier_question(session: Session, question: MinQueries, proof: Field) -> Bound:
     easier = other_question(proof)
     saved = gap(easier, question)
@@ -51,7 +53,7 @@ def easier_question(session: Session, question: MinQueries, proof: Field) -> Bou
     return session.lower(easier, proof["proof"]) + saved
 
 
-@rule(MinQueries, "upper", "harder-question", basis="proof", handles=HANDLES)
+@rule(MinQueries, "upper", "harder-question", basis="proof", handles=ANY_MODE)
 def harder_question(session: Session, question: MinQueries, proof: Field) -> Bound:
     harder = other_question(proof)
     saved = gap(question, harder)
@@ -60,7 +62,7 @@ def harder_question(session: Session, question: MinQueries, proof: Field) -> Bou
     return session.upper(harder, proof["proof"]) - saved
 
 
-@rule(MinQueries, "upper", "repeated-queries", basis="proof", handles=HANDLES)
+@rule(MinQueries, "upper", "repeated-queries", basis="proof", handles=ANY_MODE)
 def repeated_queries(session: Session, question: MinQueries, proof: Field) -> Bound:
     proof.require(question.repeats, "expected a question that allows repeats")
     truthful = replace(question, errors=0, repeats=None)

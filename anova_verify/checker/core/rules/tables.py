@@ -5,14 +5,12 @@ import math
 import numpy as np
 
 from anova_verify.checker.core.fields import Field
-from anova_verify.checker.core.registry import TABLE, rule
+from anova_verify.checker.core.registry import ANY_TABLE_MODE, rule
 from anova_verify.checker.core.session import Bound, Session
 from anova_verify.model.questions import TableIdentifies, TableQueries
 
-ANY_MODE = f"{TABLE} adaptive errors repeats"
 
-
-@rule(TableIdentifies, "refuted", "two-members", basis="proof", handles=f"{TABLE} queries errors")
+@rule(TableIdentifies, "refuted", "two-members", basis="proof", handles="errors")
 def two_members(session: Session, question: TableIdentifies, proof: Field) -> None:
     table = question.table
     first, second = (proof[key].integer(0, table.size - 1) for key in ("first", "second"))
@@ -22,14 +20,14 @@ def two_members(session: Session, question: TableIdentifies, proof: Field) -> No
     proof.require(differ <= most, f"the members differ on {differ} queries, not at most {most}")
 
 
-@rule(TableIdentifies, "proved", "distinct-rows", basis="proof", handles=f"{TABLE} queries")
+@rule(TableIdentifies, "proved", "distinct-rows", basis="proof")
 def distinct_rows(session: Session, question: TableIdentifies, proof: Field) -> None:
     answers = question.table.numbers[:, sorted(set(question.queries))]
     distinct = len({row.tobytes() for row in np.ascontiguousarray(answers)}) == len(answers)
     proof.require(distinct, "two members give the same answers")
 
 
-@rule(TableQueries, "upper", "query-set", basis="proof", handles=ANY_MODE)
+@rule(TableQueries, "upper", "query-set", basis="proof", handles=ANY_TABLE_MODE)
 def query_set(session: Session, question: TableQueries, proof: Field) -> Bound:
     asked = proof["queries"].read(lambda q: TableIdentifies(question.table, q, question.errors))
     once = len(set(asked.queries)) == len(asked.queries)
@@ -38,7 +36,7 @@ def query_set(session: Session, question: TableQueries, proof: Field) -> Bound:
     return len(asked.queries)
 
 
-@rule(TableQueries, "lower", "indistinguishable", basis="proof", handles=ANY_MODE)
+@rule(TableQueries, "lower", "indistinguishable", basis="proof", handles=ANY_TABLE_MODE)
 def indistinguishable(session: Session, question: TableQueries, proof: Field) -> Bound:
     everything = tuple(range(len(question.table.query_names)))
     errors = 0 if question.repeats else question.errors
