@@ -162,17 +162,20 @@ def unpack(words: Words, width: int) -> Bits:
     return np.unpackbits(packed, axis=-1, count=width, bitorder="little")
 
 
-def row_keys(words: Words) -> NDArray[np.void]:
-    """Each packed row as one item, for sorting and looking up."""
+def row_keys(words: Words) -> NDArray[Any]:
+    """Each packed row as one item, for sorting and looking up. They sort as their bytes do."""
+    if words.shape[1] == 1:
+        return words[:, 0].byteswap()
     return np.ascontiguousarray(words).view(f"V{8 * words.shape[1]}")[:, 0]
 
 
 def places_of_ones(words: Words) -> Indices:
     """Row after row. Only nonzero bytes are unpacked, since rows may be long."""
-    packed = words.view(np.uint8)
-    rows, columns = np.nonzero(packed)
-    bits = np.flatnonzero(np.unpackbits(packed[rows, columns], bitorder="little"))
-    places: Indices = 8 * columns[bits >> 3] + (bits & 7)
+    packed = np.ascontiguousarray(words).view(np.uint8)
+    # numpy finds the true entries of a flat array of booleans several times faster than any others.
+    octets = np.flatnonzero(packed != 0)
+    bits = np.flatnonzero(np.unpackbits(packed.take(octets), bitorder="little").view(bool))
+    places: Indices = (8 * (octets % packed.shape[1])).take(bits >> 3) + (bits & 7)
     return places
 
 
@@ -202,8 +205,8 @@ def extensions(d: int, k: int) -> Iterator[tuple[Indices, Indices]]:
     """
     for size in range(1, min(k, d) + 1):
         counts = np.array([comb(last, size - 1) for last in range(d)])
-        starts = np.repeat(np.cumsum(counts) - counts, counts)
-        yield np.arange(len(starts)) - starts, np.repeat(np.arange(d), counts)
+        starts = (counts.cumsum() - counts).repeat(counts)
+        yield np.arange(len(starts)) - starts, np.arange(d).repeat(counts)
 
 
 def subsets(d: int, k: int) -> list[Words]:

@@ -63,7 +63,7 @@ class Evaluator:
 
 
 def degrees(masks: Words) -> Indices:
-    counts: Indices = np.bitwise_count(masks).sum(axis=1, dtype=np.intp)
+    counts: Indices = np.einsum("ij->i", np.bitwise_count(masks), dtype=np.intp)
     return counts
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, NoReturn, Self
 
@@ -149,7 +149,8 @@ class Polynomial:
 
     def __str__(self) -> str:
         terms = sorted(self.monomials, key=len, reverse=True)
-        return " + ".join("*".join(f"x{i}" for i in term) or "1" for term in terms) or "0"
+        name = cache("x{}".format)
+        return " + ".join("*".join(map(name, term)) or "1" for term in terms) or "0"
 
     def __repr__(self) -> str:
         return f"Polynomial({self.d}, {list(self.monomials)})"

@@ -3,6 +3,7 @@
 By Lemma 1, the coefficient of a term is the sum of the values at its subsets.
 """
 
+from itertools import accumulate, pairwise
 from math import comb
 
 import numpy as np
@@ -33,7 +34,8 @@ def ball_mobius(d: int, k: int, values: Bits) -> list[Bits]:
     stage t adds to each set what the set without its t-th variable held before.
     """
     k = min(k, d)
-    sums = np.split(values, np.cumsum([comb(d, size) for size in range(k)], dtype=np.intp))
+    ends = accumulate((comb(d, size) for size in range(k + 1)), initial=0)
+    sums = [values[start:end] for start, end in pairwise(ends)]
     levels = list(extensions(d, k))
     for stage in range(1, k + 1):
         before = sums.copy()
@@ -42,6 +44,6 @@ def ball_mobius(d: int, k: int, values: Bits) -> list[Bits]:
             if size > stage:
                 rest, last = levels[size - 1]
                 starts = np.array([comb(variable, size - 1) for variable in range(d)])
-                without = without[rest] + starts[last]
-            sums[size] = before[size] ^ before[size - 1][without]
+                without = without.take(rest) + starts.take(last)
+            sums[size] = before[size] ^ before[size - 1].take(without)
     return sums

@@ -7,6 +7,7 @@ The recursion has at most 2^k A(d, k) ≤ 2 × sparsity × queries steps, and mo
 """
 
 from math import comb
+from operator import lshift, rshift, xor
 
 from anova_verify.algebra.arrays import Words, pack_masks
 from anova_verify.algebra.bounds import sparse_ball
@@ -50,10 +51,11 @@ def _terms(d: int, syndrome: Syndrome, budget: int) -> list[int] | None:
             term = syndrome[1] if d else 0
             return None if any(_without([term], syndrome)) else [*found, shared | term]
         d -= 1
-        starts = [comb(d, size) for size in range(len(syndrome))]
-        inside = [bits >> start for bits, start in zip(syndrome[1:], starts[1:], strict=True)]
-        syndrome = [bits & ((1 << start) - 1) for bits, start in zip(syndrome, starts, strict=True)]
-        outside = [both ^ one for both, one in zip(syndrome, inside, strict=False)]
+        # Of each size, the sets that hold variable d come last.
+        starts = [comb(d, size) for size in range(1, len(syndrome))]
+        inside = [*map(rshift, syndrome[1:], starts)]
+        syndrome = [syndrome[0], *map(xor, syndrome[1:], map(lshift, inside, starts))]
+        outside = [*map(xor, syndrome, inside)]
         side = _smaller_side(d, inside, outside, budget)
         if side is None:
             return None
@@ -87,9 +89,15 @@ def _smaller_side(
 def _without(terms: list[int], syndrome: Syndrome) -> Syndrome:
     """The syndrome once these terms are taken away."""
     for term in terms:
-        own = [1] + [0] * (len(syndrome) - 1)
-        for variable in mask_monomial(term):
-            for size in range(len(own) - 1, 0, -1):
-                own[size] |= own[size - 1] << comb(variable, size)
-        syndrome = [left ^ right for left, right in zip(syndrome, own, strict=True)]
+        syndrome = [*map(xor, syndrome, _syndrome(term, len(syndrome) - 1))]
+    return syndrome
+
+
+def _syndrome(term: int, order: int) -> Syndrome:
+    if order == 1:
+        return [1, term]
+    syndrome, sizes = [1] + [0] * order, range(order, 0, -1)
+    for variable in mask_monomial(term):
+        for size in sizes:
+            syndrome[size] |= syndrome[size - 1] << comb(variable, size)
     return syndrome

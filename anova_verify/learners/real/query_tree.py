@@ -92,21 +92,23 @@ class QueryTree:
 @Kernel
 def _sum_subsets(values: Reals, base: Integers, moves: Integers, order: int, totals: Reals) -> None:
     """Walk each row's nonempty subsets depth first. Subtotals by depth keep the sums short."""
-    chosen = np.empty(moves.shape[1], np.int64)
+    # Unsigned indices spare numba a test for negative ones.
+    chosen = np.empty(moves.shape[1], np.uint64)
     point, place, subtotal = np.zeros(order, np.int64), np.zeros(order, np.int64), np.zeros(order)
     for row in range(len(moves)):
         count = 0
         for variable in range(moves.shape[1]):
-            chosen[count] = moves[row, variable]
+            chosen[count] = max(moves[row, variable], 0)
             count += moves[row, variable] >= 0
         depth, place[0], subtotal[0] = 0, 0, 0.0
         while True:
             offset, total = base[point[depth]], subtotal[depth]
             if depth == order - 1:
-                for i in range(place[depth], count):
-                    total += values[np.uint64(offset + chosen[np.uint64(i)])]
+                children = values[offset:]
+                for move in chosen[place[depth] : count]:
+                    total += children[move]
             elif place[depth] < count:
-                child = offset + chosen[place[depth]]
+                child = offset + np.int64(chosen[place[depth]])
                 place[depth] += 1
                 depth += 1
                 point[depth], place[depth], subtotal[depth] = child, place[depth - 1], values[child]
