@@ -10,6 +10,7 @@ columns still to come.
 """
 
 from math import perm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.compiled import Kernel, helper
 from anova_verify.checker.replay.problem import Problem
-from anova_verify.checker.replay.sums import Tally, Words
+from anova_verify.checker.replay.sums import Tally
 from anova_verify.model.errors import within
 from anova_verify.model.sparse import Sparse
 
@@ -33,10 +34,11 @@ TRIES_A_ROUND = 2**19
 TRIES_A_PART = 2**32
 MOST_PARTS = 16
 
+# The loops read arrays of integers through a memoryview, which is quicker without numba.
+View = Any
 # List i is `items[edges[i] : edges[i + 1]]` of a pair (edges, items). They are unsigned, which
 # spares numba a test for negative indices.
-Unsigned = NDArray[np.uint32]
-Lists = tuple[Unsigned, Unsigned]
+Lists = tuple[View, ...]
 
 
 def starts_of(problem: Problem, orbits: Indices) -> Indices:
@@ -60,24 +62,26 @@ def scan(session: Session, problem: Problem, orbits: Indices, heaviest: int, tal
     members = _lists(matrix.above(Sparse(length, np.array([0, len(starts)]), starts)))
     checks, most = _lists(matrix.transposed), int(matrix.transposed.weights.max())
     shares = np.append(WHOLE * (heaviest + 1), WHOLE // np.arange(1, most + 1))
-    tables = orbits, problem.flips, shares
-    widest = int(sizes.max(initial=0))
-    most_tries = len(starts) * heaviest * max(1, widest - 1) ** (heaviest - 1)
-    grow = _grow.sized(4 * most * (2 + widest) * most_tries)
+    tables = _views(orbits, problem.flips, shares, matrix.transposed.weights)
+    most_tries = len(starts) * heaviest * max(1, int(sizes.max(initial=0)) - 1) ** (heaviest - 1)
     parts = min(MOST_PARTS, 1 + most_tries // TRIES_A_PART)
+    plain_round, steps_a_try = 1 + TRIES_A_ROUND // 1024, _steps_a_try(matrix)
+    compile_if_long(matrix, heaviest)
 
     def scan_part(part: int) -> int:
         chosen, following, place, counts = np.zeros((4, heaviest + 1), np.int64)
         following[0], place[0] = len(matrix), len(matrix.items)
         failed = np.zeros((heaviest + 1, most * heaviest + 1), np.uint32)
         touch, banned = np.zeros((2, length), np.int64)
-        marks = np.zeros(len(matrix), np.int64), touch, banned
-        path, limits = (chosen, following, place, counts), (heaviest, TRIES_A_ROUND, part, parts)
+        marks = _views(np.zeros(len(matrix), np.int64), touch, banned)
+        path = _views(chosen, following, place, counts)
         size, turn, tries = 0, 0, 0
         while size >= 0:
             session.tick(f"clusters of up to {heaviest} columns")
+            grow = _grow.counted(plain_round * steps_a_try)
+            limits = heaviest, plain_round if grow is _grow.plain else TRIES_A_ROUND, part, parts
             size, turn, tried, is_word = grow(
-                checks, members, tables, limits, path, failed, marks, size, turn
+                checks, members, tables, limits, path, failed.data, marks, size, turn
             )
             tries += tried
             if is_word:
@@ -87,19 +91,34 @@ def scan(session: Session, problem: Problem, orbits: Indices, heaviest: int, tal
     return sum(session.map(scan_part, range(parts), threads=True))
 
 
+def compile_if_long(matrix: Sparse, heaviest: int) -> None:
+    """Spare Python the start of a search that it is unlikely to finish."""
+    choices = max(1, len(matrix.items) / max(1, len(matrix)) - 1)
+    _grow.sized(4 * _steps_a_try(matrix) * choices ** (0.6 * heaviest))
+
+
+def _steps_a_try(matrix: Sparse) -> float:
+    """They grow with the neighbours of a column."""
+    return 2 + 0.7 * float((matrix.weights**2).sum()) / matrix.width
+
+
 def _lists(matrix: Sparse) -> Lists:
-    return matrix.edges.astype(np.uint32), matrix.items.astype(np.uint32)
+    return _views(matrix.edges.astype(np.uint32), matrix.items.astype(np.uint32))
+
+
+def _views(*arrays: NDArray[Any]) -> tuple[View, ...]:
+    return tuple(array.data for array in arrays)
 
 
 @Kernel
 def _grow(
     checks: Lists,
     members: Lists,
-    tables: tuple[Indices, Words, Words],
+    tables: tuple[View, ...],
     limits: tuple[int, int, int, int],
-    path: tuple[Words, Words, Words, Words],
-    failed: Unsigned,
-    marks: tuple[Words, Words, Words],
+    path: tuple[View, ...],
+    failed: View,
+    marks: tuple[View, ...],
     size: int,
     turn: int,
 ) -> tuple[int, int, int, bool]:
@@ -110,7 +129,7 @@ def _grow(
     marks the cluster's failed checks, and `touch` counts those of each column, less any BAN.
     The clusters of one size are dealt to the parts in turn.
     """
-    (edges, items), (orbits, flips, shares) = members, tables
+    (edges, items), (orbits, flips, shares, weights) = members, tables
     (chosen, following, place, counts), (odd, touch, banned) = path, marks
     heaviest, most_tries, part, parts = limits
     most = len(shares) - 1
@@ -129,8 +148,7 @@ def _grow(
         place[size] += 1
         if banned[column]:
             continue
-        weight = np.int64(checks[0][column + 1] - checks[0][column])
-        count, left = counts[size] + weight - 2 * touch[column], heaviest - size - 1
+        count, left = counts[size] + weights[column] - 2 * touch[column], heaviest - size - 1
         banned[column], chosen[size] = size + 1, column
         touch[column] -= BAN
         if count > most * left or (size == 0 and orbits[column] != column):
@@ -143,11 +161,11 @@ def _grow(
             turn = (turn + 1) % parts
             if turn != part:
                 continue
-        _flip(checks, members, odd, touch, column)
+        _flip(checks, members, odd, touch, chosen[size])
         _list_failed(checks, odd, failed, size, counts[size], column)
         check = _next_check(members, touch, shares, failed, size + 1, count, left)
         if check < 0:
-            _flip(checks, members, odd, touch, column)
+            _flip(checks, members, odd, touch, chosen[size])
             continue
         size += 1
         following[size], place[size], counts[size] = check, edges[check], count
@@ -155,7 +173,7 @@ def _grow(
 
 
 @helper
-def _flip(checks: Lists, members: Lists, odd: Words, touch: Words, column: int) -> None:
+def _flip(checks: Lists, members: Lists, odd: View, touch: View, column: int) -> None:
     """Put the column into the cluster, or take it out."""
     edges, items = members
     for i in range(checks[0][column], checks[0][column + 1]):
@@ -168,7 +186,7 @@ def _flip(checks: Lists, members: Lists, odd: Words, touch: Words, column: int) 
 
 @helper
 def _list_failed(
-    checks: Lists, odd: Words, failed: Unsigned, size: int, count: int, column: int
+    checks: Lists, odd: View, failed: View, size: int, count: int, column: int
 ) -> None:
     """List the checks that fail with the new column: first its own, then those from before."""
     listed = 0
@@ -182,7 +200,7 @@ def _list_failed(
 
 @helper
 def _next_check(
-    members: Lists, touch: Words, shares: Words, failed: Unsigned, size: int, count: int, left: int
+    members: Lists, touch: View, shares: View, failed: View, size: int, count: int, left: int
 ) -> int:
     """A failed check with the fewest free columns, or -1 if `left` columns cannot mend them all."""
     edges, items = members
@@ -201,7 +219,7 @@ def _next_check(
 
 
 @helper
-def _is_word(flips: Words, chosen: Words, size: int) -> bool:
+def _is_word(flips: View, chosen: View, size: int) -> bool:
     """Whether a cluster that fails no check flips an observable, if the question has them."""
     for limb in range(len(flips)):
         flipped = 0

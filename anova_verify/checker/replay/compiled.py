@@ -48,11 +48,20 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
         self._compiled: Callable[P, R] | None = None
+        self._steps = 0.0
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The function to run for a job of about this many array steps, in one call or many."""
         most = INTERPRETED_STEPS / 1000 if sys.modules.get("numba") else INTERPRETED_STEPS
         return self.plain if steps <= most else self.compiled
+
+    def counted(self, steps: float) -> Callable[P, R]:
+        """The function to run for so many more steps, where many short jobs add up to a long one.
+
+        Python gets twice as many of these steps, which take it about as long as loading numba.
+        """
+        self._steps += steps
+        return self.sized(self._steps / 2)
 
     @property
     def compiled(self) -> Callable[P, R]:

@@ -64,7 +64,13 @@ def scan(
     levels = sorted((size, i) for i, depth in enumerate(depths) for size in range(1, depth + 1))
     within("patterns to try", sum(comb(k, size) for size, _ in levels), MAX_PATTERNS)
     splits = [split_of(k, r, size, heaviest - size) for size, _ in levels]
-    steps = 4 * PAIRS_A_STEP * sum(split.steps for split in splits)
+    # Python pays for each pair that it compares, however they fall into runs.
+    steps = sum(
+        20 * split.steps + 2 * split.windows * (comb(k, size) >> split.width)
+        for (size, _), split in zip(levels, splits, strict=True)
+    )
+    if _compare.counted(steps) is _compare.plain:
+        steps = 0
     for (size, i), split in zip(levels, splits, strict=True):
         scan_level(session, codes[i], size, heaviest - size, split, steps, tally)
 

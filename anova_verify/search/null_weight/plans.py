@@ -178,6 +178,7 @@ class Planner:
         if heaviest > clusters.MAX_CLUSTER:
             return None
         space, matrix = self._space, self._space.matrix
+        clusters.compile_if_long(matrix, heaviest)
         count, starts = len(np.unique(orbits)), orbits[clusters.starts_of(space, orbits)]
         choices = max(1.0, len(matrix.items) / max(1, len(matrix)) - 1)
         each = TRY + NEIGHBOUR * float((matrix.weights**2).sum()) / space.length
