@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Words, as_vector, pack, unpack
-from anova_verify.checker.replay.compiled import Kernel, read_only
+from anova_verify.checker.replay.compiled import Kernel
 from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, mask_monomial
 from anova_verify.model.errors import InputError, within
 
@@ -87,7 +87,9 @@ def fourier(values: Any) -> NDArray[np.int32]:
     spectrum = _aligned(len(table), np.int32)
     # Sums over one block fit in 16 bits.
     blocks = _aligned(2 * _block_length(len(table), 4096), np.int16).reshape(2, -1)
-    _fourier.sized(2 * len(table) * (d + 2))(read_only(table), spectrum, blocks)
+    values = table.view()
+    values.flags.writeable = False  # Or numba would compile for both kinds of array.
+    _fourier.sized(2 * len(table) * (d + 2))(values, spectrum, blocks)
     return spectrum
 
 

@@ -58,13 +58,16 @@ def command(
 def _by_python(files: list[Path]) -> Iterator[Outcome]:
     from anova_verify.checker.verify import check_text, read_text
     from anova_verify.model.errors import Rejected
+    from anova_verify.runtime.compiling import compiling_in_time
     from anova_verify.runtime.jobs import local_session
     from anova_verify.runtime.run import tick
 
     for path in files:
         tick(path.name)
         try:
-            yield "verified", check_text(read_text(path), local_session())
+            with compiling_in_time():
+                statement = check_text(read_text(path), local_session())
+            yield "verified", statement
         except Rejected as rejection:
             yield "rejected", str(rejection)
 

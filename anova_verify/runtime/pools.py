@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -74,7 +75,7 @@ class Threads(Pool):
 
     def _submit(self, job: Job, deadline: float) -> Future[Any]:
         inner = replace(self.run, deadline=deadline, cores=1, cancelled=self._cancelled)
-        return self._executor.submit(_within, inner, job)
+        return self._executor.submit(copy_context().run, _within, inner, job)
 
     def _cancelled(self) -> bool:
         return self._closed or self.run.cancelled()

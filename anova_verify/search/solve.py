@@ -16,6 +16,7 @@ from anova_verify.model.errors import (
     brief,
 )
 from anova_verify.runtime import store
+from anova_verify.runtime.compiling import compiling_in_time
 from anova_verify.runtime.run import Options, Run, applied, tick, using, warn
 from anova_verify.search.context import Context, Q, Search
 from anova_verify.search.ledger import Evidence, Ledger
@@ -63,7 +64,7 @@ def solve(
         context = Context(ledger, Work(), target, publish)
         reason = "the search ended with the question open"
         try:
-            with using(run.with_grace()):
+            with using(run.with_grace()), compiling_in_time():
                 if file:
                     file.synchronize()
                 tick()
@@ -73,7 +74,7 @@ def solve(
             if earlier is not None and run.check_only:
                 reason = earlier.reason or reason
             else:
-                with using(replace(run, checkpoints=checkpoints)):
+                with using(replace(run, checkpoints=checkpoints)), compiling_in_time():
                     context.run(search)
             if context.settled:
                 reason = f"it was only asked whether the value is at least {target}"

@@ -9,12 +9,13 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from operator import call
 from threading import Lock
 from typing import Any, Generic, ParamSpec, TypeVar, cast
-
-from numpy.typing import NDArray
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -25,6 +26,8 @@ INTERPRETED_STEPS = 400_000
 
 _waiting: list[Callable[..., Any]] = []  # The helpers that numba has not been told of.
 _loading = Lock()
+# Is given the compiler's job, and returns its result. A run with a time limit may raise instead.
+run_compiler: ContextVar[Callable[[Callable[[], Any]], Any]] = ContextVar("compiler", default=call)
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
@@ -72,13 +75,6 @@ class Kernel(Generic[P, R]):
             return self._compiled
 
 
-def read_only(array: NDArray[Any]) -> NDArray[Any]:
-    """A view to hand to a kernel, which numba would otherwise compile for both kinds of array."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
-
-
 def _compile(function: Callable[P, R]) -> Callable[P, R]:
     from numba import njit
     from numba.extending import register_jitable
@@ -91,6 +87,8 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
     dispatcher: Any = njit(nogil=True)(function)
     with suppress(RuntimeError):  # No folder for the cache is writable.
         dispatcher._cache = _cache(function)
+    compile_for = dispatcher.compile
+    dispatcher.compile = lambda types: run_compiler.get()(partial(compile_for, types))
     return cast(Callable[P, R], dispatcher)
 
 
