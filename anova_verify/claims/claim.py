@@ -9,8 +9,9 @@ from typing import Any, Unpack, get_args
 
 import numpy as np
 
+from anova_verify.checker.catalogue import RULES
 from anova_verify.claims.grid import Case, Grid, cases, checked_grid, describe
-from anova_verify.claims.outcome import Evidence, Outcome, Verdict, words
+from anova_verify.claims.outcome import EvidenceKind, Outcome, Verdict, words
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import sequence
 from anova_verify.model.errors import (
@@ -26,6 +27,7 @@ from anova_verify.model.errors import (
 from anova_verify.runtime.run import Options, applied, running, tick
 
 Result = tuple[bool, Mapping[str, Any]]
+Test = Callable[..., bool | Result]
 
 
 class Disagreement(AnovaVerifyError):
@@ -83,14 +85,14 @@ class Claim:
 
     id: str
     statement: str
-    test: Callable[..., bool | Result] = field(repr=False)
+    test: Test = field(repr=False)
     grid: Grid = field(repr=False)
     _: KW_ONLY
     title: str = ""
     source: str = ""
     finding: str = ""
     lean: str = ""
-    evidence: Evidence = "certificate"
+    evidence: EvidenceKind = "certificate"
     proof: str = ""
     argued: bool = False
     avoids: tuple[str, ...] = ()
@@ -108,8 +110,8 @@ class Claim:
             self._require_parameters(twin.changes)
         for name in self.avoids:
             require_known("theorem or rule to avoid named", str(name), _avoidable())
-        if self.evidence not in get_args(Evidence):
-            kinds = ", ".join(get_args(Evidence))
+        if self.evidence not in get_args(EvidenceKind):
+            kinds = ", ".join(get_args(EvidenceKind))
             raise InputError(f"evidence must be one of {kinds}, not {brief(self.evidence)}")
         if self.argued and not self.proof:
             raise InputError("an argued claim needs a proof")
@@ -142,7 +144,15 @@ class Claim:
                     reason = f"the false twin “{twin.statement}” is not refuted: {cause}"
                     verdict, fault = "unknown", control.fault
                     break
-        return replace(trial, verdict=verdict, reason=reason, fault=fault, twins=tuple(refutations))
+        return replace(
+            trial,
+            verdict=verdict,
+            reason=reason,
+            fault=fault,
+            twins=tuple(refutations),
+            title=self.title,
+            finding=self.finding if verdict in ("refuted", "argued") else "",
+        )
 
     def _trial(self, to_try: Iterable[Case], changes: Mapping[str, Any]) -> Outcome:
         verdict: Verdict = "argued" if self.argued else "holds"
@@ -198,7 +208,5 @@ class Claim:
 
 def _avoidable() -> list[str]:
     """The theorems that rules take for granted, then the rules."""
-    from anova_verify.checker.catalogue import RULES
-
     theorems = {rule.theorem for rule in RULES.values() if rule.theorem}
     return [*sorted(theorems), *sorted({rule.name for rule in RULES.values()})]

@@ -12,7 +12,7 @@ from anova_verify.claims.grid import Case
 from anova_verify.model.answer import Answer
 
 Verdict = Literal["holds", "refuted", "argued", "unknown"]
-Evidence = Literal["certificate", "exhaustive", "exact", "sampled"]
+EvidenceKind = Literal["certificate", "exhaustive", "exact", "sampled"]
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,26 @@ class Outcome:
 
     Each of `rows` is a decided case with the values that its test showed. For `unknown`, `reason`
     names the case and the cause, and `fault` is set if the cause is a flaw in the toolkit.
-    `twins` pairs the statement of each false twin with the case that refuted it.
+    `twins` pairs the statement of each false twin with the case that refuted it. `title` is
+    the claim's, and so is `finding` if the verdict bears it out.
     """
 
     id: str
     verdict: Verdict
-    evidence: Evidence
+    evidence: EvidenceKind
     range: str
     rows: tuple[Case, ...] = field(repr=False)
     answers: tuple[Answer, ...] = field(repr=False)
     reason: str | None = None
     fault: bool = False
     twins: tuple[tuple[str, Case], ...] = field(default=(), repr=False)
+    title: str = field(default="", repr=False)
+    finding: str = field(default="", repr=False)
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether a reader must see it first: the claim needs a correction, or has no verdict."""
+        return bool(self.finding) or self.verdict in ("refuted", "unknown")
 
     @property
     def counterexample(self) -> Case | None:

@@ -64,16 +64,16 @@ def command(
 
 
 def _table(outcomes: list[Outcome]) -> str:
-    """In a terminal the last column wraps. In a pipe each claim keeps to one line."""
+    """Findings first. In a terminal the last column wraps, and in a pipe a claim has one line."""
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     fixed = [Column(name, no_wrap=True) for name in ("claim", "verdict", "evidence")]
-    last = Column("range, or counterexample", overflow="fold")
+    last = Column("title: range, or counterexample", overflow="fold")
     table = Table(*fixed, last, box=None, pad_edge=False)
-    for outcome in outcomes:
-        detail = Text(outcome.detail.replace(" = ", "="))
+    for outcome in sorted(outcomes, key=lambda outcome: not outcome.is_finding):
+        detail = Text(f"{outcome.title}: {outcome.detail.replace(' = ', '=')}")
         verdict = Text(outcome.verdict, COLOURS[outcome.verdict])
         table.add_row(outcome.id, verdict, outcome.evidence, detail)
     console = Console(width=None if sys.stdout.isatty() else 10_000)
@@ -86,4 +86,6 @@ def _summary(outcomes: list[Outcome]) -> str:
     counts = Counter[str](outcome.verdict for outcome in outcomes)
     tally = ", ".join(f"{verdict}: {counts[verdict]}" for verdict in COLOURS if counts[verdict])
     files = {path for outcome in outcomes for path in outcome.files()}
-    return f"Claims: {len(outcomes)} ({tally}). Certificates checked: {len(files)}."
+    findings = sum(outcome.is_finding for outcome in outcomes)
+    first = f" Findings, listed first: {findings}." if findings else ""
+    return f"Claims: {len(outcomes)} ({tally}).{first} Certificates checked: {len(files)}."

@@ -23,17 +23,16 @@ def page(claims: Sequence[Record], figures: Sequence[Record], tables: Sequence[R
         lstrip_blocks=True,
     )
     templates.filters.update(typeset=typeset, cell=cell)
-    template = templates.get_template("report.html")
-    findings = [c for c in claims if c["finding"] or c["verdict"] in ("refuted", "unknown")]
-    others = [claim for claim in claims if claim not in findings]
-    return template.render(
-        claims=claims, findings=findings, others=others, figures=figures, tables=tables
+    return templates.get_template("report.html").render(
+        claims=claims, figures=figures, tables=tables
     )
 
 
 def typeset(text: str) -> Markup:
     """The text as HTML, with MathML for the TeX between single or double dollar signs."""
     html = []
+    # A stop after a formula goes into it, since a browser may break the line between the two.
+    text = re.sub(r"(?<=[^\s$])\$([.,])", r"\\text{\1}$", text)
     for place, part in enumerate(re.split(r"(\$\$.+?\$\$|\$.+?\$)", text, flags=re.DOTALL)):
         html.append(_mathml(part) if place % 2 else escape(part))
     return Markup("").join(html)

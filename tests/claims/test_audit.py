@@ -1,5 +1,7 @@
 import json
+import pkgutil
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -7,8 +9,9 @@ import pytest
 import anova_verify as av
 from anova_verify.algebra import bounds, named
 from anova_verify.checker.catalogue import RULES
+from anova_verify.claims import thesis
 from anova_verify.claims.thesis import exhibits, spectra
-from anova_verify.claims.thesis.measures import least_depth, meets_all, truth_tables
+from anova_verify.claims.thesis.brute_force import least_depth, meets_all, truth_tables
 from anova_verify.claims.thesis.sections import thesis_claims
 from anova_verify.learners.boolean import low_degree, sparse
 from anova_verify.model.errors import OutOfTime
@@ -86,12 +89,12 @@ def test_the_command_prints_verdicts_and_writes_files_that_check(cli):
     assert f'href="{saved[1]["certificates"][0]}"' in Path("o/report.html").read_text("utf-8")
 
 
-def test_a_piped_table_has_one_plain_line_for_each_claim(cli):
-    lines = cli("audit", "mod3-parity", "xor", "--jobs", 1).out.splitlines()
+def test_a_piped_table_has_one_titled_line_for_each_claim_with_findings_first(cli):
+    lines = cli("audit", "xor", "mod3-parity", "--jobs", 1).out.splitlines()
     assert lines[:3] == [
-        "claim        verdict  evidence  range, or counterexample",
-        "mod3-parity  refuted  exact     k=0, sum=1",
-        "xor          holds    exact     d=1..12",
+        "claim        verdict  evidence  title: range, or counterexample",
+        "mod3-parity  refuted  exact     The parity of every third binomial: k=0, sum=1",
+        "xor          holds    exact     The expansions of XOR: d=1..12",
     ]
 
 
@@ -130,7 +133,8 @@ def test_a_claim_that_outlasts_its_share_of_the_time_is_taken_up_again(monkeypat
 
 def test_no_two_claims_share_an_id_or_lack_a_source():
     claims = thesis_claims().values()
-    modules = [module for module in vars(av.claims.thesis).values() if hasattr(module, "Claim")]
+    names = [found.name for found in pkgutil.iter_modules(thesis.__path__)]
+    modules = [import_module(f"{thesis.__name__}.{name}") for name in names]
     defined = {id(c) for m in modules for c in vars(m).values() if isinstance(c, av.Claim)}
     assert len(defined) == len(claims)
     assert all(claim.source and claim.title and claim.twins for claim in claims)

@@ -15,9 +15,9 @@ from anova_verify.model.errors import GaveUp
 
 
 def test_the_smallest_counterexamples():
-    found = real_functions.PROPOSITION_7.run().counterexample
+    found = real_functions.proposition_7.run().counterexample
     assert found == {"d": 3, "k": 3, "s": 2, "lower": 8, "count": 27, "upper": -16}
-    found = regression.EQUATION_3_4.run().counterexample
+    found = regression.equation_3_4.run().counterexample
     assert (found["k"], found["n"]) == (1, 1)
     assert found["first line"] == pytest.approx((2 * np.pi) ** 0.5, abs=1e-4)
     assert found["second line"] == pytest.approx(np.pi**0.5, abs=1e-4)
@@ -61,13 +61,13 @@ def test_the_mean_length_encloses_its_closed_forms():
 
 def test_lemma_7_is_false_with_a_little_over_half_of_its_bias():
     case = {"d": 2, "q": 1, "n": 24, "M": 1, "z0": 0}
-    assert regression.LEMMA_7.test(**case)[0]
-    holds, shown = regression.LEMMA_7.test(**case, of_bias=Fraction(51, 100))
+    assert regression.lemma_7.test(**case)[0]
+    holds, shown = regression.lemma_7.test(**case, of_bias=Fraction(51, 100))
     assert not holds and shown["risk from"] == pytest.approx(0.7652, abs=1e-3)
 
 
 def test_proposition_8_has_a_risk_in_every_case():
-    rows = regression.PROPOSITION_8.run().rows
+    rows = regression.proposition_8.run().rows
     assert all(0 < row["risk from"] <= row["risk to"] < row["bound"] for row in rows)
     assert max(row["n"] for row in rows) == 1024
 
@@ -83,21 +83,21 @@ def test_overlapping_intervals_decide_nothing():
 @pytest.mark.parametrize(
     ("claim", "target", "fault"),
     [
-        (real_functions.LEMMA_5, "algebra.real_bounds.reconstruction_weights", lambda d, k: [1]),
+        (real_functions.lemma_5, "algebra.real_bounds.reconstruction_weights", lambda d, k: [1]),
         (
-            real_functions.LEMMA_6,
+            real_functions.lemma_6,
             "learners.real.anchored.AnchoredLattice.nearest",
             lambda _, x: (x > 0.6) * 1,
         ),
         (
-            real_functions.PROPOSITION_6,
+            real_functions.proposition_6,
             "learners.real.query_tree.QueryTree.difference",
             lambda *_: None,
         ),
-        (real_functions.PROPOSITION_7, "algebra.real_bounds.lattice_queries", lambda d, k, s: s**k),
-        (regression.LEMMA_7, "learners.real.cell_index.Direct.find", lambda _, x: x[:, 0] * 0),
-        (regression.LEMMA_7, "algebra.real_bounds.partition_risk_bound", sharp_risk_bound),
-        (regression.PROPOSITION_8, "algebra.real_bounds._decay", lambda rate: iv.exp(-2 * rate)),
+        (real_functions.proposition_7, "algebra.real_bounds.lattice_queries", lambda d, k, s: s**k),
+        (regression.lemma_7, "learners.real.cell_index.Direct.find", lambda _, x: x[:, 0] * 0),
+        (regression.lemma_7, "algebra.real_bounds.partition_risk_bound", sharp_risk_bound),
+        (regression.proposition_8, "algebra.real_bounds._decay", lambda rate: iv.exp(-2 * rate)),
     ],
 )
 def test_a_planted_fault_shows_as_ours(claim, target, fault, monkeypatch):

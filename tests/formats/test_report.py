@@ -15,6 +15,7 @@ def test_text_stays_text_everywhere_on_the_page():
     claim = dict.fromkeys(texts, TAG) | {
         "statement": rf"{TAG} $a < b \text{{{TAG}}}$",
         "fault": False,
+        "is_finding": True,
         "lean": TAG,
         "cases": 1,
         "counterexample": {TAG: TAG},
@@ -24,15 +25,15 @@ def test_text_stays_text_everywhere_on_the_page():
         "twins": [{"statement": TAG, "counterexample": {TAG: TAG}}],
     }
     item = dict.fromkeys(["id", "title", "caption", "svg"], TAG) | {"rows": [{TAG: TAG}]}
-    html = page([claim], [item], [item])
+    html = page([claim, claim | {"is_finding": False}], [item], [item])
     assert "<script" not in html
     assert "&lt;script&gt;" in html
     assert not re.search(r'(src|href)="(https?:)?//', html)
 
 
 def test_tex_becomes_mathml():
-    root = ElementTree.fromstring(f"<p>{typeset(r'If $a < 2^d$ then $$x$$')}</p>")
-    assert "".join(root.itertext()) == "If a<2d then x"
+    root = ElementTree.fromstring(f"<p>{typeset(r'If $a < 2^d$, then $$x$$')}</p>")
+    assert "".join(root.itertext()) == "If a<2d, then x"
     assert [formula.get("display") for formula in root] == ["inline", "block"]
     assert root.find(".//{*}msup") is not None
 

@@ -1,11 +1,12 @@
 """Two statements about adaptive queries. They are ours, and not in the thesis."""
 
 import anova_verify as av
-from anova_verify.algebra.bounds import adaptive_lower, adaptive_upper
-from anova_verify.claims.claim import Claim, Result, Twin, agree
+from anova_verify.algebra import bounds
+from anova_verify.claims.claim import Result, Twin, agree
 from anova_verify.claims.grid import UpTo
-from anova_verify.claims.thesis.measures import value
-from anova_verify.model.family import Family
+from anova_verify.claims.thesis.cross_checks import exact_value
+from anova_verify.claims.thesis.declare import claim
+from anova_verify.model.bits import mask_monomial
 
 # The families of a case are listed, so that its certificate needs no formula.
 MAX_MEMBERS = 2**20
@@ -13,38 +14,17 @@ FORMULAS = ("adaptive-lower", "adaptive-upper", "theorem-4")
 
 
 def _listable(d: int, sparsity: int) -> bool:
-    return sparsity <= 1 << d and Family(d, sparsity=sparsity).size <= MAX_MEMBERS
+    return sparsity <= 1 << d and av.Family(d, sparsity=sparsity).size <= MAX_MEMBERS
 
 
-def _optimum(family: Family) -> int:
-    return value(av.min_queries(family, adaptive=True, method="search"))
+def _optimum(family: av.Family) -> int:
+    return exact_value(av.min_queries(family, adaptive=True, method="search"))
 
 
-def _adaptive_lower(d: int, sparsity: int, more: int = 0) -> Result:
-    optimum, bound = _optimum(Family(d, sparsity=sparsity)), adaptive_lower(d, sparsity + more)
-    tight = optimum == bound or (sparsity + 1).bit_count() > 1
-    return optimum >= bound and tight, {"optimum": optimum, "bound": bound}
-
-
-def _adaptive_upper(d: int, j: int, fewer: int = 0) -> Result:
-    family, bound = Family(d, sparsity=2**j), adaptive_upper(d, 2**j)
-    optimum = _optimum(family)
-    # A flat of terms is the learner's worst case.
-    flat = av.Polynomial(
-        d, [(*term, *range(j, d)) for term in Family(j or 1, degree=j).allowed_monomials]
-    )
-    found = av.learn(flat, family, adaptive=True, extra=0)
-    agree(target=flat, learner=found)
-    agree(formula=bound, learner=found.queries)
-    bound -= fewer
-    return optimum <= bound, {"optimum": optimum, "learner": found.queries, "bound": bound}
-
-
-ADAPTIVE_LOWER = Claim(
+@claim(
     "adaptive-lower",
     r"At sparsity $l$, an adaptive learner needs $A(d, \lfloor \log_2(l+1) \rfloor)$ queries. "
     r"At $l = 2^j - 1$ that is the one-shot number, so adaptivity gains nothing.",
-    _adaptive_lower,
     {"d": UpTo(5, limit=8), "sparsity": lambda d: [n for n in range(1, 9) if _listable(d, n)]},
     title="Where adaptivity gains nothing",
     source="not in the thesis",
@@ -56,11 +36,16 @@ ADAPTIVE_LOWER = Claim(
     avoids=FORMULAS,
     twins=(Twin(r"It needs $A(d, \lfloor \log_2(l+2) \rfloor)$ queries.", more=1),),
 )
+def adaptive_lower(d: int, sparsity: int, more: int = 0) -> Result:
+    optimum = _optimum(av.Family(d, sparsity=sparsity))
+    bound = bounds.adaptive_lower(d, sparsity + more)
+    tight = optimum == bound or (sparsity + 1).bit_count() > 1
+    return optimum >= bound and tight, {"optimum": optimum, "bound": bound}
 
-ADAPTIVE_UPPER = Claim(
+
+@claim(
     "adaptive-upper",
     r"At sparsity $2^j \le 2^d$, $A(d,j) + d - j$ adaptive queries are enough.",
-    _adaptive_upper,
     {"d": UpTo(5, limit=8), "j": lambda d: [j for j in range(d + 1) if _listable(d, 2**j)]},
     title="Where adaptivity gains a factor of order d",
     source="not in the thesis",
@@ -72,3 +57,13 @@ ADAPTIVE_UPPER = Claim(
     avoids=FORMULAS,
     twins=(Twin("One query fewer is enough.", fewer=1),),
 )
+def adaptive_upper(d: int, j: int, fewer: int = 0) -> Result:
+    family, bound = av.Family(d, sparsity=2**j), bounds.adaptive_upper(d, 2**j)
+    optimum = _optimum(family)
+    # A flat of terms is the learner's worst case.
+    flat = av.Polynomial(d, [(*mask_monomial(mask), *range(j, d)) for mask in range(2**j)])
+    found = av.learn(flat, family, adaptive=True, extra=0)
+    agree(target=flat, learner=found)
+    agree(formula=bound, learner=found.queries)
+    bound -= fewer
+    return optimum <= bound, {"optimum": optimum, "learner": found.queries, "bound": bound}

@@ -65,4 +65,6 @@ def _outcome(name: str, max_d: int | None) -> Outcome:
         return claim.run(max_d=max_d)
     except Exception as error:
         reason = ", ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
-        return Outcome(name, "unknown", "exhaustive", "no case", (), (), reason, fault=True)
+        return Outcome(
+            name, "unknown", "exhaustive", "no case", (), (), reason, fault=True, title=claim.title
+        )

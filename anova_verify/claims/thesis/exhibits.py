@@ -8,7 +8,7 @@ import anova_verify as av
 from anova_verify.algebra import bounds
 from anova_verify.claims.outcome import Outcome
 from anova_verify.claims.report import Exhibits
-from anova_verify.claims.thesis.measures import learner_queries
+from anova_verify.claims.thesis.cross_checks import learner_queries
 from anova_verify.formats.plots import BLUE, GREEN, GREY, RED, Curve, plot
 from anova_verify.formats.tables import row, table
 from anova_verify.model.errors import Unfinished

@@ -9,8 +9,9 @@ import anova_verify as av
 from anova_verify.algebra import gf2, named
 from anova_verify.algebra.arrays import cube
 from anova_verify.algebra.transforms import fourier
-from anova_verify.claims.claim import Claim, Result, Twin, agree
+from anova_verify.claims.claim import Result, Twin, agree
 from anova_verify.claims.grid import UpTo
+from anova_verify.claims.thesis.declare import claim
 from anova_verify.model.bits import evaluation_matrix, mask_monomial, to_string
 from anova_verify.runtime.run import tick
 
@@ -30,7 +31,17 @@ def _below(term: int, d: int) -> tuple[str, ...]:
     return tuple(sorted(to_string(x, d) for x in range(2**d) if x | term == term))
 
 
-def _proposition_1(d: int, exceptions: int = 0) -> Result:
+@claim(
+    "proposition-1",
+    r"Every $f : \{0,1\}^d \to \{0,1\}$ is a sum over $\mathrm{GF}(2)$ of distinct monomials "
+    r"$\prod_{i \in S} x_i$, in exactly one way.",
+    {"d": UpTo(8, limit=11)},
+    title="Every function has one expansion",
+    source="Proposition 1",
+    lean="Thesis.proposition_1",
+    twins=(Twin("The values at all points but one fix the sum.", exceptions=1),),
+)
+def proposition_1(d: int, exceptions: int = 0) -> Result:
     # There are as many expansions as functions, so it is enough that only one expansion gives 0.
     answer = av.search_function(d, sparsity=(1, 2**d), weight=(0, exceptions))
     matrix = evaluation_matrix(cube(d), av.Family(d).allowed_monomials)
@@ -39,20 +50,15 @@ def _proposition_1(d: int, exceptions: int = 0) -> Result:
     return _none_exists(answer)
 
 
-PROPOSITION_1 = Claim(
-    "proposition-1",
-    r"Every $f : \{0,1\}^d \to \{0,1\}$ is a sum over $\mathrm{GF}(2)$ of distinct monomials "
-    r"$\prod_{i \in S} x_i$, in exactly one way.",
-    _proposition_1,
-    {"d": UpTo(8, limit=11)},
-    title="Every function has one expansion",
-    source="Proposition 1",
-    lean="Thesis.proposition_1",
-    twins=(Twin("The values at all points but one fix the sum.", exceptions=1),),
+@claim(
+    "proposition-2",
+    r"A function of $d$ variables has degree $d$ exactly when it is 1 at an odd number of points.",
+    {"d": UpTo(8, limit=12)},
+    title="Full degree means odd weight",
+    source="Proposition 2",
+    twins=(Twin("The same, counting nonzero points only.", skipped=1),),
 )
-
-
-def _proposition_2(d: int, skipped: int = 0) -> Result:
+def proposition_2(d: int, skipped: int = 0) -> Result:
     points = _below(2**d - 1, d)[skipped:]
     return _none_exists(
         av.search_function(d, degree=d - 1, all_of=[av.Parity(1, points)]),
@@ -60,38 +66,35 @@ def _proposition_2(d: int, skipped: int = 0) -> Result:
     )
 
 
-PROPOSITION_2 = Claim(
-    "proposition-2",
-    r"A function of $d$ variables has degree $d$ exactly when it is 1 at an odd number of points.",
-    _proposition_2,
-    {"d": UpTo(8, limit=12)},
-    title="Full degree means odd weight",
-    source="Proposition 2",
-    twins=(Twin("The same, counting nonzero points only.", skipped=1),),
-)
-
-
-def _lemma_1(d: int, skipped: int = 0) -> Result:
-    mismatches = [
-        av.Parity(1, _below(term, d)[skipped:], (mask_monomial(term),)) for term in range(2**d)
-    ]
-    return _none_exists(av.search_function(d, any_of=mismatches))
-
-
-LEMMA_1 = Claim(
+@claim(
     "lemma-1",
     r"The monomial of $S$ occurs in $f$ exactly when $f$ is 1 at an odd number of the points $x$ "
     r"with $\mathrm{supp}(x) \subseteq S$.",
-    _lemma_1,
     {"d": UpTo(7, limit=10)},
     title="A coefficient is a parity of values",
     source="Lemma 1",
     lean="Thesis.lemma_1",
     twins=(Twin("The same, counting nonzero points only.", skipped=1),),
 )
+def lemma_1(d: int, skipped: int = 0) -> Result:
+    mismatches = [
+        av.Parity(1, _below(term, d)[skipped:], (mask_monomial(term),)) for term in range(2**d)
+    ]
+    return _none_exists(av.search_function(d, any_of=mismatches))
 
 
-def _theorem_1(p: int, m: int, exponent: int = 1) -> Result:
+@claim(
+    "theorem-1",
+    r"For a prime $p$, $\binom{m}{n} \equiv \prod_i \binom{m_i}{n_i} \pmod{p}$, where $m_i$ and "
+    r"$n_i$ are the digits of $m$ and $n$ in base $p$. Each $m$ is tested with every $n$ that has "
+    r"no more digits.",
+    {"p": [2, 3, 5, 7, 11], "m": range(101)},
+    title="Lucas' theorem",
+    source="Theorem 1 (Lucas)",
+    evidence="exact",
+    twins=(Twin(r"The congruence holds modulo $p^2$.", exponent=2),),
+)
+def theorem_1(p: int, m: int, exponent: int = 1) -> Result:
     # Lower indices up to the next power of p include some above m, where both sides are 0.
     powers = [p**i for i in range(m.bit_length() + 1) if p**i <= max(m, 1)]
     for n in range(p * powers[-1]):
@@ -101,21 +104,17 @@ def _theorem_1(p: int, m: int, exponent: int = 1) -> Result:
     return True, {}
 
 
-THEOREM_1 = Claim(
-    "theorem-1",
-    r"For a prime $p$, $\binom{m}{n} \equiv \prod_i \binom{m_i}{n_i} \pmod{p}$, where $m_i$ and "
-    r"$n_i$ are the digits of $m$ and $n$ in base $p$. Each $m$ is tested with every $n$ that has "
-    r"no more digits.",
-    _theorem_1,
-    {"p": [2, 3, 5, 7, 11], "m": range(101)},
-    title="Lucas' theorem",
-    source="Theorem 1 (Lucas)",
-    evidence="exact",
-    twins=(Twin(r"The congruence holds modulo $p^2$.", exponent=2),),
+@claim(
+    "complement",
+    r"The complement of $f$ is $1 \oplus f$, and in the Fourier expansion it is $-f$. So in either "
+    r"expansion its degree and sparsity differ from those of $f$ by at most 1.",
+    {"d": UpTo(3, limit=4)},
+    title="Complements change little",
+    source="Section 2.1.4",
+    evidence="exhaustive",
+    twins=(Twin("The complement has the same sparsity.", gap=0),),
 )
-
-
-def _complement(d: int, gap: int = 1) -> Result:
+def complement(d: int, gap: int = 1) -> Result:
     for values in product((0, 1), repeat=2**d):
         tick()
         table = np.array(values, np.uint8)
@@ -129,16 +128,3 @@ def _complement(d: int, gap: int = 1) -> Result:
         ):
             return False, {"function": f}
     return True, {}
-
-
-COMPLEMENT = Claim(
-    "complement",
-    r"The complement of $f$ is $1 \oplus f$, and in the Fourier expansion it is $-f$. So in either "
-    r"expansion its degree and sparsity differ from those of $f$ by at most 1.",
-    _complement,
-    {"d": UpTo(3, limit=4)},
-    title="Complements change little",
-    source="Section 2.1.4",
-    evidence="exhaustive",
-    twins=(Twin("The complement has the same sparsity.", gap=0),),
-)

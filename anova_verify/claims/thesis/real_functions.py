@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import anova_verify as av
-from anova_verify.claims.claim import Claim, Result, Twin, agree
+from anova_verify.algebra import real_bounds
+from anova_verify.claims.claim import Result, Twin, agree
 from anova_verify.claims.grid import UpTo
-from anova_verify.claims.thesis.measures import corrected
+from anova_verify.claims.thesis.cross_checks import require
+from anova_verify.claims.thesis.declare import claim, corrected
 from anova_verify.model.bits import monomial_mask
 
 Integers = NDArray[np.int64]
@@ -27,8 +29,6 @@ def _grid_points(d: int, steps: int) -> Integers:
 
 def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Reals) -> Reals:
     """Predictions for an integer function of the lattice positions, on which floats are exact."""
-    from anova_verify.algebra.real_bounds import lattice_queries
-
     asked: list[Integers] = []
 
     def oracle(points: Reals) -> Integers:
@@ -36,7 +36,8 @@ def _learned(f: Callable[[Integers], Integers], d: int, k: int, s: int, at: Real
         return f(asked[-1])
 
     model = av.learn_real(oracle, d, k, s, probes=0)
-    agree(asked=sum(map(len, asked)), learner=model.queries, formula=lattice_queries(d, k, s))
+    formula = real_bounds.lattice_queries(d, k, s)
+    agree(asked=sum(map(len, asked)), learner=model.queries, formula=formula)
     return model(at)
 
 
@@ -45,10 +46,21 @@ def _weights(top: int, k: int) -> list[int]:
     return [(-1) ** i * prod(range(top + 1, top + 1 + i)) // factorial(i) for i in range(k + 1)]
 
 
-def _lemma_5(d: int, k: int, more: int = 0) -> bool:
-    from anova_verify.algebra.real_bounds import reconstruction_weights
-
-    agree(printed=_weights(d - k - 1, k)[::-1], formula=reconstruction_weights(d, k))
+@claim(
+    "lemma-5",
+    r"Let $f$ be a sum of functions of $k$ variables each, and let $x_T$ be $x$ with the "
+    r"coordinates outside $T$ set to $0$. Then "
+    r"$$f(x) = \sum_{i=0}^{k} (-1)^i \binom{d-k-1+i}{i} \sum_{|T| = k-i} f(x_T).$$",
+    {"d": UpTo(8, limit=13), "k": lambda d: range(d + 1)},
+    title="Rebuilding a function of low order",
+    source="Lemma 5",
+    evidence="exact",
+    proof=r"The test expands the right side over unknown functions and compares the coefficient of "
+    r"every symbol, so each case covers all $f$. At $k = d$ it needs $\binom{-1}{0} = 1$.",
+    twins=(Twin(r"The same with $\binom{d-k+i}{i}$.", more=1),),
+)
+def lemma_5(d: int, k: int, more: int = 0) -> bool:
+    agree(printed=_weights(d - k - 1, k)[::-1], formula=real_bounds.reconstruction_weights(d, k))
     printed = _weights(d - k - 1 + more, k)
     kept = [mask for mask in range(2**d) if mask.bit_count() <= k]
     for term in map(monomial_mask, combinations(range(d), k)):
@@ -61,43 +73,10 @@ def _lemma_5(d: int, k: int, more: int = 0) -> bool:
     return True
 
 
-LEMMA_5 = Claim(
-    "lemma-5",
-    r"Let $f$ be a sum of functions of $k$ variables each, and let $x_T$ be $x$ with the "
-    r"coordinates outside $T$ set to $0$. Then "
-    r"$$f(x) = \sum_{i=0}^{k} (-1)^i \binom{d-k-1+i}{i} \sum_{|T| = k-i} f(x_T).$$",
-    _lemma_5,
-    {"d": UpTo(8, limit=13), "k": lambda d: range(d + 1)},
-    title="Rebuilding a function of low order",
-    source="Lemma 5",
-    evidence="exact",
-    proof=r"The test expands the right side over unknown functions and compares the coefficient of "
-    r"every symbol, so each case covers all $f$. At $k = d$ it needs $\binom{-1}{0} = 1$.",
-    twins=(Twin(r"The same with $\binom{d-k+i}{i}$.", more=1),),
-)
-
-
-def _lemma_6(d: int, s: int, share: Fraction = Fraction(1)) -> Result:
-    from anova_verify.algebra.real_bounds import nearest_point_bound
-
-    # The function's value spells out the lattice point, so a prediction names the point it used.
-    quarters, digits = _grid_points(d, 4 * s), (s + 1) ** np.arange(d)
-    spelled = _learned(lambda at: at @ digits, d, 1, s, quarters / (4 * s)).astype(np.int64)
-    used = spelled[:, None] // digits % (s + 1)
-    nearest = abs(np.arange(4 * s + 1)[:, None] - 4 * np.arange(s + 1)).min(axis=1)[quarters]
-    agree(learner_is_nearest=np.array_equal(abs(quarters - 4 * used), nearest), expected=True)
-    farthest = Fraction(int((nearest**2).sum(axis=1).max()), (4 * s) ** 2)
-    bound = nearest_point_bound(d, s)
-    printed = Fraction(d, (2 * s) ** 2)
-    agree(formula=Fraction(bound.lower) ** 2 <= printed <= Fraction(bound) ** 2, printed=True)
-    return farthest <= share**2 * printed, {"squared distance": farthest}
-
-
-LEMMA_6 = Claim(
+@claim(
     "lemma-6",
     r"If $f$ is $M$-Lipschitz on $[0,1]^d$, its value at the nearest point of the $s$-scaled "
     r"cubic lattice is off by at most $M \sqrt{d} / 2s$.",
-    _lemma_6,
     {"d": UpTo(3, limit=5), "s": range(1, 5)},
     title="The error of the nearest lattice point",
     source="Lemma 6",
@@ -108,13 +87,39 @@ LEMMA_6 = Claim(
     r"$4s$-scaled lattice to the point that our learner uses for it.",
     twins=(Twin(SMALLER, share=Fraction(99, 100)),),
 )
+def lemma_6(d: int, s: int, share: Fraction = Fraction(1)) -> Result:
+    # The function's value spells out the lattice point, so a prediction names the point it used.
+    quarters, digits = _grid_points(d, 4 * s), (s + 1) ** np.arange(d)
+    spelled = _learned(lambda at: at @ digits, d, 1, s, quarters / (4 * s)).astype(np.int64)
+    used = spelled[:, None] // digits % (s + 1)
+    nearest = abs(np.arange(4 * s + 1)[:, None] - 4 * np.arange(s + 1)).min(axis=1)[quarters]
+    require(np.array_equal(abs(quarters - 4 * used), nearest), "our learner uses a farther point")
+    farthest = Fraction(int((nearest**2).sum(axis=1).max()), (4 * s) ** 2)
+    bound = real_bounds.nearest_point_bound(d, s)
+    printed = Fraction(d, (2 * s) ** 2)
+    require(Fraction(bound.lower) ** 2 <= printed <= Fraction(bound) ** 2, "our formula is another")
+    return farthest <= share**2 * printed, {"squared distance": farthest}
 
 
 def _indicator(variables: tuple[int, ...], levels: tuple[int, ...], at: Integers) -> Integers:
     return np.asarray((at[:, list(variables)] == levels).all(axis=1), np.int64)
 
 
-def _proposition_6(d: int, k: int, s: int, share: Fraction = Fraction(1)) -> Result:
+@claim(
+    "proposition-6",
+    r"An $M$-Lipschitz function of order $k$ on $[0,1]^d$ can be learned to within "
+    r"$M \sqrt{d} / 2s$ from $A(d,k,s) = \sum_{i \le k} \binom{d}{i} s^i$ queries.",
+    {"d": UpTo(4, limit=6), "k": lambda d: range(d + 1), "s": range(1, 3)},
+    title="Learning a real function of low order",
+    source="Proposition 6",
+    evidence="exact",
+    argued=True,
+    proof="The learner is linear in the answers. The test runs it, counting its queries, on "
+    "indicators that span the lattice functions of order $k$, and each comes back exactly. "
+    "Lemma 6 then gives the bound, which the sum of the variables attains.",
+    twins=(Twin(SMALLER, share=Fraction(99, 100)),),
+)
+def proposition_6(d: int, k: int, s: int, share: Fraction = Fraction(1)) -> Result:
     lattice = _grid_points(d, s)
     for variables in combinations(range(d), k):
         for levels in product(range(s + 1), repeat=k):
@@ -130,33 +135,15 @@ def _proposition_6(d: int, k: int, s: int, share: Fraction = Fraction(1)) -> Res
     return error <= share, {"error over bound": error}
 
 
-PROPOSITION_6 = Claim(
-    "proposition-6",
-    r"An $M$-Lipschitz function of order $k$ on $[0,1]^d$ can be learned to within "
-    r"$M \sqrt{d} / 2s$ from $A(d,k,s) = \sum_{i \le k} \binom{d}{i} s^i$ queries.",
-    _proposition_6,
-    {"d": UpTo(4, limit=6), "k": lambda d: range(d + 1), "s": range(1, 3)},
-    title="Learning a real function of low order",
-    source="Proposition 6",
-    evidence="exact",
-    argued=True,
-    proof="The learner is linear in the answers. The test runs it, counting its queries, on "
-    "indicators that span the lattice functions of order $k$, and each comes back exactly. "
-    "Lemma 6 then gives the bound, which the sum of the variables attains.",
-    twins=(Twin(SMALLER, share=Fraction(99, 100)),),
-)
-
-
-def _proposition_7(d: int, k: int, s: int, less: int = 0) -> Result:
-    from anova_verify.algebra.real_bounds import lattice_queries, lattice_query_bounds
-
+def _three_sides(d: int, k: int, s: int) -> tuple[int, int, Fraction]:
+    """Proposition 7's lower bound, A(d, k, s) and its upper bound."""
     count = sum(comb(d, i) * s**i for i in range(k + 1))
     lower = s**k * comb(d, k)
     upper = Fraction(s ** (k + 1) * comb(d, k) * (d - k + 1), s * (d - k + 1) - k)
-    agree(printed=count, formula=lattice_queries(d, k, s))
+    agree(printed=count, formula=real_bounds.lattice_queries(d, k, s))
     if s * (d - k + 1) > k:
-        agree(printed=(lower, upper), formula=lattice_query_bounds(d, k, s))
-    return lower <= count <= upper - less, {"lower": lower, "count": count, "upper": upper - less}
+        agree(printed=(lower, upper), formula=real_bounds.lattice_query_bounds(d, k, s))
+    return lower, count, upper
 
 
 def _defined(d: int, k: int, least: int) -> list[int]:
@@ -164,30 +151,31 @@ def _defined(d: int, k: int, least: int) -> list[int]:
     return [s for s in range(least, 9) if s * (d - k + 1) != k]
 
 
-PROPOSITION_7 = Claim(
+@claim(
     "proposition-7",
     r"$$s^k \binom{d}{k} \le A(d,k,s) \le s^{k+1} \binom{d}{k} \frac{d-k+1}{s(d-k+1)-k}.$$",
-    _proposition_7,
     {"d": UpTo(20, limit=200), "k": lambda d: range(d + 1), "s": lambda d, k: _defined(d, k, 2)},
     title="Bounds on the lattice's queries",
     source="Proposition 7",
-    finding=r"The upper bound holds exactly when $s(d-k+1) > k$.",
+    finding=r"The upper bound on a lattice's queries is printed with no condition. It holds "
+    r"exactly when $s(d-k+1) > k$.",
     evidence="exact",
     proof="The proof sums a geometric series of ratio $k / s(d-k+1)$, which may be 1 or more. "
     "The test starts at $s = 2$, since $s = 1$ is Proposition 4, which fails at $d = k = 2$.",
     twins=(Twin("The upper bound can be lowered by 1.", less=1),),
 )
+def proposition_7(d: int, k: int, s: int, less: int = 0) -> Result:
+    lower, count, upper = _three_sides(d, k, s)
+    return lower <= count <= upper - less, {"lower": lower, "count": count, "upper": upper - less}
 
 
-def _proposition_7_corrected(d: int, k: int, s: int, margin: int = 0) -> Result:
-    return _proposition_7(d, k, s)[0] == (s * (d - k + 1) > k + margin), {}
-
-
-PROPOSITION_7_CORRECTED = corrected(
-    PROPOSITION_7,
+@corrected(
+    proposition_7,
     r"The bounds of Proposition 7 hold exactly when $s(d-k+1) > k$.",
-    _proposition_7_corrected,
-    grid={**PROPOSITION_7.grid, "s": lambda d, k: _defined(d, k, 1)},
+    grid={**proposition_7.grid, "s": lambda d, k: _defined(d, k, 1)},
     proof="",
     twins=(Twin(r"They hold exactly when $s(d-k+1) > k + 1$.", margin=1),),
 )
+def proposition_7_corrected(d: int, k: int, s: int, margin: int = 0) -> Result:
+    lower, count, upper = _three_sides(d, k, s)
+    return (lower <= count <= upper) == (s * (d - k + 1) > k + margin), {}

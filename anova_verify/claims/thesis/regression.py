@@ -11,10 +11,11 @@ from mpmath import iv
 import anova_verify as av
 from anova_verify.algebra import real_bounds
 from anova_verify.algebra.real_bounds import Enclosure
-from anova_verify.claims.claim import Claim, Result, Twin, agree
+from anova_verify.claims.claim import Result, Twin, agree
 from anova_verify.claims.grid import Grid, UpTo
+from anova_verify.claims.thesis.cross_checks import require
+from anova_verify.claims.thesis.declare import claim, corrected
 from anova_verify.claims.thesis.intervals import at_most, below, interval
-from anova_verify.claims.thesis.measures import corrected
 from anova_verify.claims.thesis.worst_risk import count_ways, noise_in_cell, worst_risk
 
 # A risk sums over the number of samples in a cell, in rational arithmetic.
@@ -24,7 +25,28 @@ ONE = Fraction(1)
 SCALES: Grid = {"M": (0, 1), "z0": lambda M: range(1 - M, 2)}
 
 
-def _chain(k: int, n: int, under_root: Fraction = Fraction(1, 2)) -> Result:
+def _chain_statement(root: str) -> str:
+    return (
+        r"Let one of $k$ cells hold $N$ samples, with mean noise $\bar Z$. Then "
+        r"$$E[|\bar Z|; N > 0] \le z_0 \sqrt{2\pi} \sum_{l=1}^{n} \frac{P(N = l)}{\sqrt{l}}$$"
+        r"$$\le z_0 \sqrt{2\pi} \left( P(N \le n/2k) + ROOT \, P(N > n/2k) \right)$$"
+        r"$$< z_0 \sqrt{2\pi} \left( e^{-n/2k^2} + ROOT \right).$$"
+    ).replace("ROOT", root)
+
+
+@claim(
+    "equation-3.4",
+    _chain_statement(r"\sqrt{k/2n}"),
+    {"k": range(1, 7), "n": range(1, 25)},
+    title="The noise in a cell",
+    source="Equation (3.4)",
+    finding=r"The chain needs $\sqrt{2k/n}$ in place of the printed $\sqrt{k/2n}$. Lemma 7 and "
+    r"Proposition 8, whose proofs use it, still stand.",
+    evidence="exact",
+    proof=r"If $l > n/2k$, then $1/\sqrt{l}$ is below $\sqrt{2k/n}$, twice the printed root.",
+    twins=(Twin(r"The same with $\sqrt{0.9k/n}$.", under_root=Fraction(9, 10)),),
+)
+def equation_3_4(k: int, n: int, under_root: Fraction = Fraction(1, 2)) -> Result:
     chances = [Fraction(ways, k**n) for ways in count_ways(k, n)]
     factor = iv.sqrt(2 * iv.pi)
     first = factor * sum(interval(chances[count]) / iv.sqrt(count) for count in range(1, n + 1))
@@ -37,36 +59,13 @@ def _chain(k: int, n: int, under_root: Fraction = Fraction(1, 2)) -> Result:
     return holds, {name: round(float(line.mid), 4) for name, line in lines.items()}
 
 
-def _chain_statement(root: str) -> str:
-    return (
-        r"Let one of $k$ cells hold $N$ samples, with mean noise $\bar Z$. Then "
-        r"$$E[|\bar Z|; N > 0] \le z_0 \sqrt{2\pi} \sum_{l=1}^{n} \frac{P(N = l)}{\sqrt{l}}$$"
-        r"$$\le z_0 \sqrt{2\pi} \left( P(N \le n/2k) + ROOT \, P(N > n/2k) \right)$$"
-        r"$$< z_0 \sqrt{2\pi} \left( e^{-n/2k^2} + ROOT \right).$$"
-    ).replace("ROOT", root)
-
-
-EQUATION_3_4 = Claim(
-    "equation-3.4",
-    _chain_statement(r"\sqrt{k/2n}"),
-    _chain,
-    {"k": range(1, 7), "n": range(1, 25)},
-    title="The noise in a cell",
-    source="Equation (3.4)",
-    finding=r"It needs $\sqrt{2k/n}$ for $\sqrt{k/2n}$. Lemma 7 and Proposition 8 stand.",
-    evidence="exact",
-    proof=r"If $l > n/2k$, then $1/\sqrt{l}$ is below $\sqrt{2k/n}$, twice the printed root.",
-    twins=(Twin(r"The same with $\sqrt{0.9k/n}$.", under_root=Fraction(9, 10)),),
-)
-
-EQUATION_3_4_CORRECTED = corrected(
-    EQUATION_3_4,
+equation_3_4_corrected = corrected(
+    equation_3_4,
     _chain_statement(r"\sqrt{2k/n}"),
-    partial(_chain, under_root=Fraction(2)),
     argued=True,
     proof=r"The first step is (3.3). The second splits the sum at $l = n/2k$, and the third is "
     r"Hoeffding's inequality for $N$. The table takes noise $\pm z_0$, which is the worst.",
-)
+)(partial(equation_3_4.test, under_root=Fraction(2)))
 
 
 def _bounds(d: int, q: int, n: int, lipschitz: int, noise: int) -> tuple[Enclosure, Enclosure]:
@@ -106,30 +105,22 @@ def _cross_check_learner(d: int, q: int, n: int) -> None:
 def _risk_is_below(bound: Any, d: int, q: int, n: int, M: int, z0: int) -> Result:
     _cross_check_learner(d, q, n)
     risk, sharper = worst_risk(d, q, n, M, z0), _bounds(d, q, n, M, z0)[0]
-    agree(within_sharper_bound=risk.a <= sharper, proved=True)
+    require(risk.a <= sharper, "the risk exceeds our sharper bound")
     ends = {"risk from": risk.a, "risk to": risk.b, "sharper bound": sharper, "bound": bound.mid}
     return below(risk, bound), {name: round(float(end), 4) for name, end in ends.items()}
 
 
-def _overlap(formula: Enclosure, printed: Any) -> None:
-    agree(formula=formula.lower <= printed.b and printed.a <= formula, printed=True)
+def _require_same(formula: Enclosure, printed: Any) -> None:
+    require(formula.lower <= printed.b and printed.a <= formula, "our formula is another")
 
 
-def _lemma_7(d: int, q: int, n: int, M: int, z0: int, **shares: Fraction) -> Result:
-    (sharper, formula), printed = _bounds(d, q, n, M, z0), _printed(d, q, n, M, z0)
-    _overlap(formula, printed)
-    agree(sharper_bound_is_smaller=below(sharper, printed), proved=True)
-    return _risk_is_below(_printed(d, q, n, M, z0, **shares), d, q, n, M, z0)
-
-
-LEMMA_7 = Claim(
+@claim(
     "lemma-7",
     r"Cut a region $R$ into $k$ cells of equal volume and diameter at most $s$. Take $n$ uniform "
     r"samples of an $M$-Lipschitz $f$, with independent noise of mean $0$ and size at most $z_0$, "
     r"where $M + z_0 > 0$. At every $x$ the cell mean has $$E|f(x) - \hat f(x)| < "
     r"\left( M \operatorname{diam} R + z_0 \sqrt{2\pi/n} \right) e^{-n/k} + Ms + "
     r"z_0 \sqrt{2\pi} \left( e^{-n/2k^2} + \sqrt{k/2n} \right).$$",
-    _lemma_7,
     {"d": UpTo(2, limit=6), "q": range(1, 4), "n": (1, 2, 3, 6, 12, 24), **SCALES},
     title="The risk of the cell mean",
     source="Lemma 7",
@@ -146,6 +137,11 @@ LEMMA_7 = Claim(
         Twin(r"The same with $0.4 \sqrt{k/2n}$.", of_noise=Fraction(2, 5)),
     ),
 )
+def lemma_7(d: int, q: int, n: int, M: int, z0: int, **shares: Fraction) -> Result:
+    (sharper, formula), printed = _bounds(d, q, n, M, z0), _printed(d, q, n, M, z0)
+    _require_same(formula, printed)
+    require(below(sharper, printed), "our sharper bound is not below the printed one")
+    return _risk_is_below(_printed(d, q, n, M, z0, **shares), d, q, n, M, z0)
 
 
 def _samples(d: int, q: int, epsilon: Fraction) -> int:
@@ -153,28 +149,16 @@ def _samples(d: int, q: int, epsilon: Fraction) -> int:
     return math.isqrt(q ** int(2 * (2 + epsilon) * d) - 1) + 1
 
 
-def _proposition_8(
-    d: int, epsilon: Fraction, q: int, M: int, z0: int, **shares: Fraction
-) -> Result:
-    # (3.5) is (3.1) at a number of samples that need not be whole.
-    n, unrounded = _samples(d, q, epsilon), iv.mpf(q) ** interval((2 + epsilon) * d)
-    formula = real_bounds.lattice_risk_bound(d, q, epsilon=float(epsilon), lipschitz=M, noise=z0)
-    _overlap(formula, _printed(d, q, unrounded, M, z0))
-    holds, shown = _risk_is_below(_printed(d, q, unrounded, M, z0, **shares), d, q, n, M, z0)
-    return holds, {"n": n, **shown}
-
-
 def _resolutions(d: int, epsilon: Fraction) -> list[int]:
     return [q for q in range(1, 17) if _samples(d, q, epsilon) <= MAX_SAMPLES]
 
 
-PROPOSITION_8 = Claim(
+@claim(
     "proposition-8",
     r"On the $q^d$ cubes of $[0,1]^d$, with $n = \lceil q^{(2+\epsilon)d} \rceil$ samples, "
     r"$$E|f(x) - \hat f(x)| < \left( M\sqrt{d} + z_0 \sqrt{2\pi} q^{-(2+\epsilon)d/2} \right) "
     r"e^{-q^{(1+\epsilon)d}} + \frac{M\sqrt{d}}{q} + z_0 \sqrt{2\pi} \left( e^{-q^{\epsilon d}/2} "
     r"+ \frac{q^{-(1+\epsilon)d/2}}{\sqrt{2}} \right),$$ which tends to $0$ as $q$ grows.",
-    _proposition_8,
     {"d": UpTo(4, limit=4), "epsilon": (Fraction(1, 2), ONE), "q": _resolutions, **SCALES},
     title="The lattice regressor is consistent",
     source="Proposition 8",
@@ -185,3 +169,10 @@ PROPOSITION_8 = Claim(
     r"$n/q^d \to \infty$. The table encloses the worst risk in every case, as for Lemma 7.",
     twins=(Twin(r"The same with $0.51 M \sqrt{d} / q$.", of_bias=Fraction(51, 100)),),
 )
+def proposition_8(d: int, epsilon: Fraction, q: int, M: int, z0: int, **shares: Fraction) -> Result:
+    # (3.5) is (3.1) at a number of samples that need not be whole.
+    n, unrounded = _samples(d, q, epsilon), iv.mpf(q) ** interval((2 + epsilon) * d)
+    formula = real_bounds.lattice_risk_bound(d, q, epsilon=float(epsilon), lipschitz=M, noise=z0)
+    _require_same(formula, _printed(d, q, unrounded, M, z0))
+    holds, shown = _risk_is_below(_printed(d, q, unrounded, M, z0, **shares), d, q, n, M, z0)
+    return holds, {"n": n, **shown}

@@ -5,8 +5,9 @@ from itertools import combinations
 import numpy as np
 
 from anova_verify.algebra.real_bounds import lattice_queries
-from anova_verify.claims.claim import Claim, Result, Twin
+from anova_verify.claims.claim import Result, Twin
 from anova_verify.claims.grid import UpTo
+from anova_verify.claims.thesis.declare import claim
 from anova_verify.learners.real.from_samples import fit_model
 from anova_verify.learners.real.inputs import Reals
 from anova_verify.learners.real.locality import learn_local
@@ -21,42 +22,13 @@ def _every_pair(points: Reals, signs: Reals) -> Reals:
     return np.asarray(signs @ terms / len(terms) ** 0.5)
 
 
-def _order_beats_lattice(d: int, factor: int = 16, order: int = 2) -> Result:
-    random, n = np.random.default_rng(d), factor * lattice_queries(d, 2, STEPS)
-    signs = random.choice([-1.0, 1.0], d * (d - 1) // 2)
-    points, fresh = random.random((n, d)), random.random((TEST_POINTS, d))
-    values, truth = (
-        _every_pair(points, signs) + random.normal(0, NOISE, n),
-        _every_pair(fresh, signs),
-    )
-
-    def error(predictions: Reals) -> float:
-        return float(np.mean((predictions - truth) ** 2))
-
-    def cell_mean(q: int) -> Reals:
-        model = learn_local(points, values, lambda *_: lambda x: (q * x).astype(int), max_depth=1)
-        return model(fresh)
-
-    tables = error(fit_model(list(points.T), values, np.ones(n), order)(fresh))
-    lattice = min(error(cell_mean(q)) for q in range(1, 9))
-    shown = {
-        "n": n,
-        "error of the tables": round(tables, 2),
-        "error of the cell mean": round(lattice, 2),
-    }
-    return tables < 0.05 and (d < 6 or lattice > 0.25), shown | {
-        "samples to see half": 2 ** (d - 1)
-    }
-
-
-STRUCTURE = Claim(
+@claim(
     "structure-lifts-the-curse",
     r"At a fixed order the samples needed grow polynomially in $d$, where the plain lattice's grow "
     r"exponentially. Take $f = \sum_{i<j} \pm \cos \pi x_i \cos \pi x_j$, scaled to variance $1$, "
     r"with noise of deviation $0.2$. From $n = 16 A(d,2,2) = 32d^2 + 16$ uniform samples, the sum "
     r"of tables that AnovaRegressor fits has a mean squared error below $0.05$. From $d = 6$ on, "
     r"the cell mean on $q^d$ cubes has one above $0.25$, for each $q \le 8$.",
-    _order_beats_lattice,
     {"d": UpTo(10, start=2, step=2, limit=12)},
     title="Structure lifts the curse of dimensionality",
     source="Section 3.4",
@@ -76,3 +48,26 @@ STRUCTURE = Claim(
         Twin(r"The same with tables of one variable each.", order=1),
     ),
 )
+def structure(d: int, factor: int = 16, order: int = 2) -> Result:
+    random, n = np.random.default_rng(d), factor * lattice_queries(d, 2, STEPS)
+    signs = random.choice([-1.0, 1.0], d * (d - 1) // 2)
+    points, fresh = random.random((n, d)), random.random((TEST_POINTS, d))
+    values = _every_pair(points, signs) + random.normal(0, NOISE, n)
+    truth = _every_pair(fresh, signs)
+
+    def error(predictions: Reals) -> float:
+        return float(np.mean((predictions - truth) ** 2))
+
+    def cell_mean(q: int) -> Reals:
+        model = learn_local(points, values, lambda *_: lambda x: (q * x).astype(int), max_depth=1)
+        return model(fresh)
+
+    tables = error(fit_model(list(points.T), values, np.ones(n), order)(fresh))
+    lattice = min(error(cell_mean(q)) for q in range(1, 9))
+    shown = {
+        "n": n,
+        "error of the tables": round(tables, 2),
+        "error of the cell mean": round(lattice, 2),
+        "samples to see half": 2 ** (d - 1),
+    }
+    return tables < 0.05 and (d < 6 or lattice > 0.25), shown
