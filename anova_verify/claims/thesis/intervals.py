@@ -16,15 +16,14 @@ def interval(value: Any) -> Any:
 
 
 def at_most(left: Any, right: Any) -> bool:
-    return _decided(interval(left) <= interval(right), left, right)
+    return not below(right, left)
 
 
 def below(left: Any, right: Any) -> bool:
-    return _decided(interval(left) < interval(right), left, right)
-
-
-def _decided(outcome: bool | None, left: Any, right: Any) -> bool:
-    """mpmath gives None where the intervals allow both answers."""
-    if outcome is None:
-        raise GaveUp(f"interval arithmetic cannot separate {left} from {right}")
-    return outcome
+    """By their ends, since mpmath's releases differ on comparing intervals that overlap."""
+    first, second = interval(left), interval(right)
+    if first.b < second.a:
+        return True
+    if first.a >= second.b:
+        return False
+    raise GaveUp(f"interval arithmetic cannot separate {left} from {right}")
