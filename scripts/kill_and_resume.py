@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 
 import anova_verify as av
+from anova_verify.runtime.store import LOCK
 
 TABLE = "min-queries -d 4..9 --degree 1..2 --sparsity 1 --method sat"
 
@@ -65,7 +66,7 @@ def main() -> None:
             if answers([*command, str(out)]) != expected:
                 sys.exit("the resumed table differs")
             av.check(out)
-            if strays := set(out.iterdir()) - {*out.glob("*.json"), out / ".lock"}:
+            if strays := set(out.iterdir()) - {*out.glob("*.json"), out / LOCK}:
                 sys.exit(f"files were left over: {strays}")
     print(f"{kills} kills over {tables} tables of {len(expected)} cells: same answers, all checked")
 

@@ -6,14 +6,13 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from anova_verify.lean.process import output_lines
 from anova_verify.model.errors import InputError
 from anova_verify.runtime.run import tick, warn
+from anova_verify.runtime.store import locked
 
 HOME = Path(__file__).parent
 VERSION = (HOME / "lean-toolchain").read_text().strip().rpartition(":v")[2]
@@ -46,8 +45,7 @@ def built_project() -> Iterator[Path]:
     """The project's folder, up to date and locked. Lake builds only what has changed there."""
     lake, project = _lake(), _cache() / "project"
     try:
-        project.mkdir(parents=True, exist_ok=True)
-        with _locked(project / "lock"):
+        with locked(project, lambda: tick("waiting for another build of the Lean checker")):
             _copy_sources(project)
             _build(lake, project)
             yield project
@@ -66,20 +64,6 @@ def _lake() -> str:
 def _cache() -> Path:
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return home.absolute() / "anova-verify" / "lean"
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = FileLock(path)
-    while True:
-        with suppress(Timeout):
-            lock.acquire(timeout=0.1)
-            break
-        tick("waiting for another build of the Lean checker")
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _copy_sources(project: Path) -> None:

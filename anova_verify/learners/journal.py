@@ -4,7 +4,6 @@ The file only grows, by whole lines. A kill can cut its last line short, and tha
 Answers are found by their points, so they serve whatever the order and the batches of a later run.
 """
 
-import fcntl
 import hashlib
 import json
 import math
@@ -19,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.model.errors import InputError, brief
+from anova_verify.runtime.store import try_lock
 
 Array = NDArray[Any]
 # What a learner was asked to do, as JSON. It holds `d`, the number of coordinates in a point.
@@ -132,8 +132,8 @@ class Journal:
     def __init__(self, path: Path, question: Question, stack: ExitStack) -> None:
         self.path, self.unused, self.count = path, Unused(), 0
         self._file = stack.enter_context(path.open("a+b"))
-        # The system frees the lock of a killed process.
-        fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if not try_lock(self._file):
+            raise InputError(f"the journal {path} is in use by another run")
         self._file.seek(0)
         head = _head(question)
         found = self._file.read(len(head))
@@ -153,8 +153,6 @@ class Journal:
         with ExitStack() as stack:
             try:
                 journal = cls(file, question, stack)
-            except BlockingIOError:
-                raise InputError(f"the journal {file} is in use by another run") from None
             except OSError as error:
                 raise InputError(f"cannot use {file} as a journal: {error.strerror}") from None
             yield journal

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -165,15 +165,15 @@ def applied(
 ) -> Iterator[Run]:
     """Apply the options of one call, within the current run. No other thread sees them."""
     outer = current()
-    run = replace(
-        outer,
-        deadline=min(outer.deadline, time.monotonic() + _seconds(time_limit)),
-        cores=outer.cores if jobs is None else integer("jobs", jobs, 1, MAX_JOBS),
-        out=outer.out if out is None else _folder(out),
-        scheduler=scheduler or outer.scheduler,
-        answers=[],
-    )
     with ExitStack() as stack:
+        run = replace(
+            outer,
+            deadline=min(outer.deadline, time.monotonic() + seconds(time_limit)),
+            cores=outer.cores if jobs is None else integer("jobs", jobs, 1, MAX_JOBS),
+            out=outer.out if out is None else stack.enter_context(_folder(out)),
+            scheduler=scheduler or outer.scheduler,
+            answers=[],
+        )
         resources = outer.resources or Resources(stack)
         if outer.resources is None:
             run = replace(run, resources=resources, progress=Progress())
@@ -186,7 +186,8 @@ def applied(
             yield run
 
 
-def _seconds(time_limit: object) -> float:
+def seconds(time_limit: object) -> float:
+    """A user's time limit, where None is no limit."""
     if time_limit is None:
         return math.inf
     if isinstance(time_limit, Real) and not isinstance(time_limit, bool) and float(time_limit) >= 0:
@@ -194,11 +195,21 @@ def _seconds(time_limit: object) -> float:
     raise InputError(f"the time limit must be 0 seconds or more, not {brief(time_limit)}")
 
 
-def _folder(out: object) -> Path:
+@contextmanager
+def _folder(out: object) -> Iterator[Path]:
+    """Made at once, so that a bad path costs no search. An error leaves no new empty folder."""
     if not isinstance(out, str | os.PathLike):
         raise InputError(f"out must be the path of a folder, not {brief(out)}")
+    folder = Path(out)
+    new = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:
-        Path(out).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
-    return Path(out)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
+        yield folder
+    except BaseException:
+        for path in new:
+            with suppress(OSError):
+                path.rmdir()
+        raise

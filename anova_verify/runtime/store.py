@@ -1,4 +1,4 @@
-"""Files that survive a kill: atomic writes, and the finished jobs of an unfinished search."""
+"""Files that survive a kill: locks, atomic writes, and the finished jobs of a search."""
 
 import gzip
 import hashlib
@@ -6,21 +6,56 @@ import json
 import os
 import pickle
 import shutil
+import sys
+import time
 import zlib
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from anova_verify.runtime.run import warn
 
+LOCK, SCRATCH = ".anova-verify-lock", ".anova-verify-partial"
 
-def locked(folder: Path) -> AbstractContextManager[object]:
-    """One writer at a time in this folder. The system frees the lock of a killed process."""
-    from filelock import FileLock
 
-    return FileLock(folder / ".lock")
+def try_lock(file: IO[bytes]) -> bool:
+    """Whether the lock was free. It is held until the file is closed, or this process killed."""
+    from filelock import lock_descriptor
+
+    return lock_descriptor(file.fileno(), blocking=False)
+
+
+@contextmanager
+def locked(folder: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """One writer at a time in this folder, which is made if need be.
+
+    Each holder removes the lock's file. So a lock counts only if its file still has that name.
+    """
+    path = folder / LOCK
+    while True:
+        folder.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            if try_lock(file) and _has_name(file, path):
+                try:
+                    yield
+                finally:
+                    if sys.platform == "win32":
+                        file.close()  # Windows removes a file only if nobody has it open.
+                    with suppress(OSError):
+                        path.unlink()
+                return
+        while_waiting()
+        time.sleep(0.01)
+
+
+def _has_name(file: IO[bytes], path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except FileNotFoundError:
+        return False
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -28,7 +63,7 @@ def replace_file(path: Path, data: bytes) -> None:
 
     The scratch file has one name per folder, so the next write removes what a kill left.
     """
-    scratch = path.with_name(".partial")
+    scratch = path.with_name(SCRATCH)
     try:
         with scratch.open("wb") as file:
             file.write(data)
@@ -67,7 +102,6 @@ class Checkpoints:
             return
         path = self.folder / self._name(item)
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
             with locked(self.folder):
                 replace_file(path, gzip.compress(json.dumps(job.result()).encode(), 1))
         except FileNotFoundError:

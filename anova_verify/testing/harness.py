@@ -13,7 +13,7 @@ from anova_verify.algebra.table import Table
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
-from anova_verify.runtime.run import applied, tick
+from anova_verify.runtime.run import seconds, tick
 from anova_verify.testing.bound import bound_for
 from anova_verify.testing.judge import Judge
 from anova_verify.testing.pairs import agreeing_members
@@ -94,9 +94,8 @@ def examine(
         raise InputError(f"the learner must be callable, not {brief(learner)}")
     subject = Rows(family) if isinstance(family, Table) else Polynomials(family)
     samples = None if samples is None else integer("samples", samples)
-    seed, timeout = integer("seed", seed), _seconds(timeout)
-    with applied(time_limit=time_limit):
-        pass  # A bad limit is refused now, also where no solver will run.
+    seed, timeout = integer("seed", seed), _timeout(timeout)
+    time_limit = seconds(time_limit)
     bound = bound_for(learner, subject, adaptive, max_queries)
     target = None if target is None else subject.read_target(target)
 
@@ -192,7 +191,7 @@ class _Course:
         return trial
 
 
-def _seconds(timeout: object) -> float:
+def _timeout(timeout: object) -> float:
     if timeout is None:
         return math.inf
     if isinstance(timeout, bool) or not (isinstance(timeout, Real) and float(timeout) > 0):

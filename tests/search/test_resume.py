@@ -98,7 +98,7 @@ def test_a_full_disk_loses_neither_the_answer_nor_the_old_file(tmp_path, monkeyp
     outcome = cli("null-weight", "-d", 4, "--ball", 1, "--out", tmp_path, "--json")
     assert (outcome.code, outcome.json[0]["upper"], outcome.json[0]["certificate"]) == (2, 4, None)
     assert "No space left" in caplog.text
-    assert ({*tmp_path.iterdir()} - {tmp_path / ".lock"}, av.check(path).upper) == ({path}, 8)
+    assert ({*tmp_path.iterdir()}, av.check(path).upper) == ({path}, 8)
 
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, SolverError])
