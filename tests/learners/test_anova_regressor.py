@@ -78,3 +78,13 @@ def test_many_main_effects_leave_room_for_each_other(monkeypatch):
     X = np.random.default_rng(0).random((6000, 20))
     y = np.sin(6 * X).sum(axis=1)
     assert AnovaRegressor().fit(X[:5000], y[:5000]).score(X[5000:], y[5000:]) > 0.99
+
+
+@pytest.mark.parametrize("multiplications", [1, 2000 * 12**2])
+def test_columns_that_hide_each_other_in_a_large_fit(multiplications, monkeypatch):
+    monkeypatch.setattr("anova_verify.learners.real.selection.FIRST_FIT", multiplications)
+    random = np.random.default_rng(0)
+    X = random.random((2500, 6))
+    X[:, 1] = 0.98 * X[:, 0] + 0.02 * X[:, 1]
+    y = 100 * (X[:, 0] - X[:, 1]) + np.sin(9 * X[:, 2]) + random.normal(0, 0.1, len(X))
+    assert AnovaRegressor().fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]) > 0.98

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -30,11 +31,15 @@ class Basis:
 
     def at_samples(self, count: int, rows: slice) -> Reals:
         """The first tables' values, as rows."""
-        tables, below = self.tables[:count], self.below[rows]
-        values = np.diff(tables, append=0).take(below, axis=1)
+        below = self.below[rows].astype(np.intp)
+        values = self._slopes[:count].take(below, axis=1)
         values *= self.share[rows]
-        values += tables.take(below, axis=1)
+        values += self.tables[:count].take(below, axis=1)
         return np.asarray(values)
+
+    @cached_property
+    def _slopes(self) -> Reals:
+        return np.diff(self.tables, append=0)
 
     def sums(self, weights: Reals) -> Reals:
         """The samples' weights, shared among the levels."""
@@ -51,7 +56,7 @@ def basis(name: str, column: Column, weights: Reals, categorical: bool) -> Basis
         axis, tables, frequency = _numbers(name, column, weights)
     places, values = axis.locate(column)
     share = np.where(places[-1] > places[0], values[-1], 0)
-    found = Basis(axis, tables, frequency, frequency, places[0].astype(np.int32), share)
+    found = Basis(axis, tables, frequency, frequency, places[0].astype(np.int16), share)
     masses = found.sums(weights) / weights.sum()
     # What no sample shows has the mean effect, which is 0.
     tables = (tables - (tables @ masses)[:, None]) * (masses > 0)

@@ -23,8 +23,10 @@ MOST_COLUMNS = 2000
 MOST_IN_INTERACTION = 256
 NEW_IN_ROUND = 40
 MOST_ENTRIES = 2**20
-# The numbers in one block of rows, and the multiplications in one search for interactions.
-BLOCK, SEARCH = 2**22, 2**34
+# The numbers in one block of rows, and the scores in one search for interactions.
+BLOCK, MOST_SCORES = 2**21, 2**22
+# The multiplications for the untested columns of the first fit, and in one search for interactions.
+FIRST_FIT, SEARCH = 2**33, 2**34
 
 
 @dataclass(eq=False)
@@ -64,9 +66,7 @@ class Selection:
         self._gram, self._products, self._noise = np.zeros((0, 0)), np.zeros(0), 0.5
         self._room = min(MOST_COLUMNS, round(4 * self.n) + 64)
         self._variables = [i for i, basis in enumerate(bases) if len(basis.tables)]
-        wanted = {(): 1} | self._main_effects(target)
-        if len(self._variables) * 8 <= self._room / 2:
-            wanted = {(): 1} | {(i,): 8 for i in self._variables} | wanted
+        wanted = {(): 1} | self._first_effects() | self._main_effects(target)
         for round_ in range(ROUNDS + order):
             if not self._add(wanted):
                 break
@@ -79,6 +79,12 @@ class Selection:
             wanted = self._interactions(residuals, min(order, round_ + 2))
             wanted |= self._enlarged() | self._main_effects(residuals)
         self._fit(4)
+
+    def _first_effects(self) -> dict[Monomial, int]:
+        """Every variable gets a few columns untested, since correlated ones can hide each other."""
+        count = max(len(self._variables), 1)
+        size = min(8, math.isqrt(FIRST_FIT // len(self.target)) // count)
+        return {(i,): size for i in self._variables} if count * 8 <= self._room / 2 else {}
 
     def _blocks(self, width: int) -> Iterator[slice]:
         size = min(max(BLOCK // width, 64), 2**13)
@@ -204,7 +210,7 @@ class Selection:
         singles = [self.chosen.get((i,)) or component(self.bases, (i,)) for i in variables]
         parents = singles + [part for key, part in self.chosen.items() if 1 < len(key) < order]
         parents.sort(key=lambda part: -self.posterior.used[part.columns].sum())
-        parents = parents[: max(min(SEARCH // rows, BLOCK) // (depth**2 * len(variables)), 8)]
+        parents = parents[: max(min(SEARCH // rows, MOST_SCORES) // (depth**2 * len(variables)), 8)]
         z = self._scores(parents, singles, depth, residuals)
         # A score is a sum over the smoothest one, two, … tables of each side, against chance.
         counts = [np.minimum([len(p.terms) for p in side], depth) for side in (parents, singles)]
