@@ -19,9 +19,9 @@ from anova_verify.learners.boolean.plans import plan as plan
 from anova_verify.learners.real.anova_model import AnovaModel as AnovaModel
 from anova_verify.learners.real.anova_regressor import AnovaRegressor as AnovaRegressor
 from anova_verify.learners.real.lattice_regressor import LatticeRegressor as LatticeRegressor
-from anova_verify.learners.real.learn import check_order as check_order
 from anova_verify.learners.real.learn import learn_real as learn_real
 from anova_verify.learners.real.locality import learn_local as learn_local
+from anova_verify.learners.real.probes import check_order as check_order
 from anova_verify.model.answer import Answer as Answer
 from anova_verify.model.errors import AnovaVerifyError as AnovaVerifyError
 from anova_verify.model.errors import InputError as InputError

@@ -217,3 +217,23 @@ def test_a_plot_shows_the_orthogonal_component():
 def test_bad_options_are_named(change, message):
     with pytest.raises(InputError, match=message):
         learn_real(wavy, 2, 2, 4, **{"adaptive": True, **change})
+
+
+@pytest.mark.parametrize("level", range(0, 101, 9))
+def test_a_peak_one_level_wide_is_found(level):
+    def f(x):
+        return x[:, 0] + (abs(x[:, 4] - level / 100) < 0.004)
+
+    model = learn_real(f, 6, 2, 100, adaptive=True)
+    assert list(model.components) == [(), (0,), (4,)] and model.queries < 400
+    assert "error is no bound" in str(model)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_generous_order_does_not_pass_effects_off_as_rounding(dtype):
+    def f(x):
+        return (x[:, 0] * x[:, 1] + x[:, 2] / 10).astype(dtype)
+
+    model = learn_real(f, 60, 50, 1, adaptive=True)
+    assert list(model.components) == [(), (2,), (0, 1)] and av.check_order(model, f)
+    assert not av.check_order(model, lambda x: f(x) + x[:, 7].astype(dtype) / 100)

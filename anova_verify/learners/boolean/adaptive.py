@@ -27,9 +27,9 @@ class Method:
     def learn(self, oracle: Callable[[Bits], Bits], seed: int) -> Polynomial:
         if self.name == "halving":
             return halving.learn(oracle, self.family, seed)
-        return (cells.learn if self.name == "cells" else plans.learn_in_one_shot)(
-            oracle, self.family
-        )
+        if self.name == "cells":
+            return cells.learn(oracle, self.family)
+        return plans.learn_in_one_shot(oracle, self.family)
 
 
 @lru_cache(maxsize=8)

@@ -74,7 +74,7 @@ class Voting:
         votes = np.zeros((len(points), 2), np.intp)
         if not self._adaptive:
             self._vote(points, votes, np.full(len(points), self._faults.copies(self._points)))
-        return self._settle(points, votes, self._points)
+        return self._settle(points, votes, self._points, ask_again=self._adaptive)
 
     def disagreements(self, points: Bits, expected: Bits) -> int:
         """At how many points the right answer is another. Only a surprise is asked again."""
@@ -83,11 +83,11 @@ class Voting:
         if self._faults == Faults():
             return int(surprises.sum())
         votes = np.eye(2, dtype=np.intp)[answers[surprises]]
-        self._adaptive = True
-        settled = self._settle(points[surprises], votes, MOST_CHECKS)
+        settled = self._settle(points[surprises], votes, MOST_CHECKS, ask_again=True)
         return int((settled != expected[surprises]).sum())
 
-    def _settle(self, points: Bits, votes: Indices, among: int) -> Bits:
+    def _settle(self, points: Bits, votes: Indices, among: int, *, ask_again: bool) -> Bits:
+        """The majority at each point, which is one `among` so many that must all be right."""
         while True:
             most, fewest = votes.max(axis=1), votes.min(axis=1)
             wrong = self.outvoted + int(fewest.sum())
@@ -101,7 +101,7 @@ class Voting:
                     f"the answers contradict each other: at least {wrong:,} are wrong, and errors "
                     f"is {self._faults.errors:,}"
                 )
-            if not (self._adaptive and (needed > 0).any()):
+            if not (ask_again and (needed > 0).any()):
                 self.outvoted = wrong
                 return np.asarray(votes.argmax(axis=1), np.uint8)
             self._vote(points, votes, needed.clip(0))

@@ -245,7 +245,10 @@ class AnovaModel:
         """How the model was made, and its largest indices."""
         sobol = self.sobol()
         spread = f"mean {self.mean:.4g}, standard deviation {math.sqrt(sobol.variance):.4g}"
-        return f"{self!r}\n{spread}\n{sobol.table(10)}"
+        lines = [repr(self), spread, sobol.table(10)]
+        if self.method == "adaptive":
+            lines.append("A narrow peak can escape the search and the probes: error is no bound.")
+        return "\n".join(lines)
 
     def __str__(self) -> str:
         # The thesis's model may have millions of tables, which printing must not go through.

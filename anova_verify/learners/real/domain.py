@@ -1,13 +1,13 @@
-"""The variables of `learn_real`: ranges, categories and fixed values, with their lattice points."""
+"""The variables of `learn_real`: ranges, categories and fixed values."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
 
 from anova_verify.learners.real.axis import Axis
-from anova_verify.learners.real.inputs import Names, Reals, finite, row_names, steps
-from anova_verify.model.errors import InputError, brief, integer, within
+from anova_verify.learners.real.inputs import Names, Reals, finite, integers, row_names, steps
+from anova_verify.model.errors import InputError, brief, within
 
 MAX_POINTS = 2**25
 
@@ -34,10 +34,7 @@ def mixed_axes(domain: Any, resolution: Any, names: Names) -> tuple[Axis, ...]:
         domain = [sides] * d if sides.shape == (2,) else np.atleast_1d(sides)
     if len(domain) != d:
         raise InputError(f"domain must be one (low, high) pair or set, or {d} of them")
-    given = np.asarray(resolution, object)
-    if given.shape not in ((), (d,)):
-        raise InputError(f"resolution must be one integer or {d}, not {brief(resolution)}")
-    counts = [integer("resolution", count, 1) for count in np.broadcast_to(given, d)]
+    counts = integers("resolution", resolution, d)
     within("lattice levels", sum(counts), MAX_POINTS)
     return tuple(map(_axis, names, domain, counts))
 
@@ -61,33 +58,3 @@ def _axis(name: str, entry: Any, resolution: int) -> Axis:
 def coordinates(axis: Axis) -> Reals:
     """What the oracle is given for each level."""
     return np.array(axis.labels, float) if axis.kind == "category" else axis.levels
-
-
-def lattice_probes(
-    axes: Sequence[Axis], anchor: Reals, count: int, random: np.random.Generator
-) -> Reals:
-    """Lattice points at which terms of high order show: the farthest corner, then random ones.
-
-    A component is 0 where one of its variables is at the anchor, so most coordinates move.
-    Later points leave up to half in place, or terms could cancel at every probe.
-    """
-    levels = [coordinates(axis) for axis in axes]
-    moves = [x[x != at] if len(x) > 1 else x for x, at in zip(levels, anchor, strict=True)]
-    counts, shape = np.array([len(x) for x in moves]), (count, len(axes))
-    first = np.cumsum(counts) - counts
-    points = np.concatenate(moves)[first + random.integers(counts, size=shape)]
-    low, high = np.array([(x[0], x[-1]) for x in levels]).T
-    points[0] = np.where(anchor - low > high - anchor, low, high)
-    stays = random.random(shape) < np.linspace(0, 0.5, count)[:, None]
-    return np.where(stays, anchor, points)
-
-
-def uniform_probes(axes: Sequence[Axis], count: int, random: np.random.Generator) -> Reals:
-    """Points anywhere in the domain. A binary or categorical variable stays on its levels."""
-    points = random.random((count, len(axes)))
-    for column, levels, axis in zip(points.T, map(coordinates, axes), axes, strict=True):
-        if len(axis.levels) > 2:
-            column[:] = levels[0] + (levels[-1] - levels[0]) * column
-        else:
-            column[:] = levels[(column * len(levels)).astype(int)]
-    return points

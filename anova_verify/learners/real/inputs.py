@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from anova_verify.model.errors import InputError, brief
+from anova_verify.model.errors import InputError, brief, integer
 
 Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -75,6 +75,14 @@ def rows(name: str, value: ArrayLike, d: int | None = None) -> Reals:
     if array.ndim != 2 or array.shape[1] == 0 or d not in (None, array.shape[1]):
         raise InputError(f"{name} must have shape (n, {d or 'd'}), not {array.shape}")
     return array
+
+
+def integers(name: str, value: object, count: int, most: int | None = None) -> tuple[int, ...]:
+    """`count` positive integers, given as one for all or as one for each."""
+    given = np.asarray(value, object)
+    if given.shape not in ((), (count,)):
+        raise InputError(f"{name} must be one integer or {count}, not {brief(value)}")
+    return tuple(integer(name, entry, 1, most) for entry in np.broadcast_to(given, count))
 
 
 def column_names(points: object) -> Names:

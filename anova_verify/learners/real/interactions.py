@@ -99,12 +99,34 @@ class Tabulation:
         self._spent: Counter[int] = Counter()
         self._tests = 0
         self._tabulate(())
-        for point in pool:
-            while self._explain(point):
-                pass
+        self._explain_all(pool)
+        sweep = self._unseen_levels()
+        self._explain_all(sweep[abs(self._misses(sweep)) > tolerance])
         for size in range(1, order + 1):
             self._scan(sorted(self.unexplained), size, pool[:4])
         self.pool_error = float(np.sqrt(np.mean(self._misses(pool) ** 2)))
+
+    def _explain_all(self, points: Integers) -> None:
+        for point in points:
+            while self._explain(point):
+                pass
+
+    def _unseen_levels(self) -> Integers:
+        """Random points that hold every level that no table and no point of the pool has.
+
+        A peak in one variable then shows, even if it is only one level wide.
+        """
+        unseen = {
+            i: np.flatnonzero(np.bincount(self.pool[:, i], minlength=size) == 0)
+            for i, size in enumerate(self.f.sizes)
+            if i not in self._partners
+        }
+        count = max(map(len, unseen.values()), default=0)
+        self.f.require_room(count)
+        points = np.random.default_rng(3).integers(self.f.sizes, size=(count, len(self.anchor)))
+        for i, levels in unseen.items():
+            points[: len(levels), i] = levels
+        return points
 
     def _misses(self, points: Integers) -> Reals:
         misses = self.f(points)

@@ -24,6 +24,7 @@ from anova_verify.learners.real.inputs import (
     check_names,
     column_names,
     finite,
+    integers,
     most_cells,
     outside,
     reading,
@@ -33,7 +34,7 @@ from anova_verify.learners.real.inputs import (
     steps,
 )
 from anova_verify.learners.real.locality import Aggregate, LocalModel, fit_cells
-from anova_verify.model.errors import InputError, brief, integer
+from anova_verify.model.errors import InputError
 
 MAX_RESOLUTION = 2**40
 
@@ -105,7 +106,9 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         with reading("X"):
             validate_data(self, X, skip_check_array=True)
         self._model, self._grid, self._inverse = model, grid, inverse
-        self.resolution_ = grid.counts if self.resolution is None else self._resolution(d)
+        counts = grid.counts if self.resolution is None else self._counts(d)
+        one_for_all = self.resolution is not None and not np.ndim(self.resolution)
+        self.resolution_ = int(counts[0]) if one_for_all else counts
         self.domain_ = np.column_stack(domain)
         self.n_occupied_cells_ = model.root.occupied
         return self
@@ -129,12 +132,8 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         """For each axis, the edges between its cells."""
         return self._grid.edges
 
-    def _resolution(self, d: int) -> int | Integers:
-        given = np.asarray(self.resolution, object)
-        if given.shape not in ((), (d,)):
-            raise InputError(f"resolution must be one integer or {d}, not {brief(self.resolution)}")
-        counts = [integer("resolution", count, 1, MAX_RESOLUTION) for count in given.flat]
-        return np.array(counts) if given.ndim else counts[0]
+    def _counts(self, d: int) -> Integers:
+        return np.array(integers("resolution", self.resolution, d, MAX_RESOLUTION))
 
     def _search_sample(self, points: Reals, values: Reals) -> tuple[Reals, Reals]:
         """The points and targets from which a resolution is chosen. More axes get fewer rows."""
@@ -151,7 +150,7 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
             places = (sample.clip(low, high) - low) / steps(low, high, 1)
             counts = np.minimum(choose_counts(list(places.T), wanted, n), most_cells(low, high))
         else:
-            counts = np.full(d, self._resolution(d))
+            counts = self._counts(d)
         grid = Grid(low, high, counts)
         labels, complete = grid.locate(points, strict=True)
         if complete:
@@ -178,7 +177,7 @@ class LatticeRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
             axes = [Ranks(column) for column in sample.T]
             counts = choose_counts([axis.places for axis in axes], wanted, n)
             return UnevenGrid(list(map(Ranks.edges, axes, counts))), (low, high)
-        counts = np.full(d, self._resolution(d))
+        counts = self._counts(d)
         if self.basis is None:
             least, greatest = fences(points)
             for axis in np.flatnonzero((low < least) | (high > greatest)):

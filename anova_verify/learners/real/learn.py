@@ -1,16 +1,15 @@
 """Learning a real function of low order from chosen queries: section 2.4 of the thesis."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anova_verify.algebra.real_bounds import lattice_queries, magnitude, reconstruction_weights
-from anova_verify.learners.journal import Question
-from anova_verify.learners.oracle import BATCH_CELLS, Asking, Counted, Kind
+from anova_verify.algebra.real_bounds import lattice_queries, magnitude
+from anova_verify.learners.oracle import BATCH_CELLS, Asking
 from anova_verify.learners.real import interactions
 from anova_verify.learners.real.anchored import AnchoredLattice, AnchoredTables
 from anova_verify.learners.real.anova_model import AnovaModel
@@ -19,10 +18,8 @@ from anova_verify.learners.real.domain import (
     MAX_POINTS,
     coordinates,
     has_categories,
-    lattice_probes,
     mixed_axes,
     named,
-    uniform_probes,
 )
 from anova_verify.learners.real.inputs import (
     Integers,
@@ -31,21 +28,21 @@ from anova_verify.learners.real.inputs import (
     box,
     check_names,
     finite,
+    integers,
     outside,
-    reals,
     row_names,
 )
+from anova_verify.learners.real.oracle import Function, RealOracle
+from anova_verify.learners.real.probes import probed
 from anova_verify.learners.real.query_tree import QueryTree
 from anova_verify.model.bits import MAX_D
-from anova_verify.model.errors import InputError, brief, integer, within
-
-Oracle = Callable[[Reals], ArrayLike]
+from anova_verify.model.errors import InputError, integer, within
 
 MAX_REPEATS = 2**30
 
 
 def learn_real(
-    oracle: Oracle,
+    oracle: Function,
     d: int,
     order: int,
     resolution: int | Sequence[int],
@@ -81,12 +78,10 @@ def learn_real(
     >>> model.queries, model([[0.5, 0.5, 1.0]]).tolist()
     (61, [1.25])
     """
-    if not callable(oracle):
-        raise InputError(f"oracle must be a function, not {brief(oracle)}")
     d = integer("d", d, 1, MAX_D)
     order = min(integer("order", order), d)
     probes = integer("probes", probes, 0, MAX_POINTS // d)
-    counts = _repeats(repeats, order)
+    counts = integers("repeats", repeats, order + 1, MAX_REPEATS)
     domain, given = named(domain)
     check_names("anchor", row_names(anchor), given)
     given = given or row_names(anchor)
@@ -102,49 +97,17 @@ def learn_real(
     else:
         raise InputError("a tolerance, and categories in domain, need adaptive=True")
     question = {"learner": "learn_real", "d": d, "order": order, "repeats": counts, **plan.question}
-    ask = _Asker(oracle, question, asking)
+    ask = RealOracle(oracle, question, **asking)
     with ask.counted:
         model = plan.learn(ask)
-        facts: dict[str, Any] = {"queries": ask.counted.queries, "largest_answer": ask.largest}
-        model = replace(model, repeats=counts, _named=bool(given), **facts)
-        return _probed(model, ask, probes) if probes else model
-
-
-class _Asker:
-    """The user's oracle. It notes the size and the precision of the answers."""
-
-    def __init__(self, oracle: Oracle, question: Question, asking: Asking) -> None:
-        kind = Kind("finite numbers", np.float64, np.copy, self._read)
-        self.counted = Counted(oracle, question, kind, **asking)
-        self.largest, self._single, self._all_fit_single = 0.0, False, True
-
-    def _read(self, reply: Any, points: Reals) -> Reals:
-        answers = reals("the oracle's answer", reply)
-        if answers.shape not in ((len(points),), (len(points), 1)):
-            raise InputError(
-                f"the oracle must return one number for each row of an array of shape "
-                f"{points.shape}, and returned shape {answers.shape}"
-            )
-        self._single |= np.asarray(reply).dtype == np.float32
-        return answers.flatten()
-
-    @property
-    def precision(self) -> float:
-        """The relative rounding of an answer. A journal keeps no types, so there values tell."""
-        single = self._single or (self.counted.resumed and self._all_fit_single)
-        return float(np.finfo(np.float32 if single else np.float64).eps)
-
-    def __call__(self, points: Reals, repeats: int = 1) -> Reals:
-        """The mean of `repeats` answers for each point."""
-        total, most = np.zeros(len(points)), max(BATCH_CELLS // points.size, 1)
-        for done in range(0, repeats, most):
-            copies = min(most, repeats - done)
-            answers = self.counted(np.tile(points, (copies, 1)) if copies > 1 else points)
-            with np.errstate(over="ignore"):
-                self._all_fit_single &= bool((answers.astype(np.float32) == answers).all())
-            total += (answers.reshape(copies, -1) / repeats).sum(axis=0)
-        self.largest = max(self.largest, float(abs(total).max()))
-        return total
+        model = replace(
+            model,
+            repeats=counts,
+            queries=ask.counted.queries,
+            largest_answer=ask.largest,
+            _named=bool(given),
+        )
+        return probed(model, ask, probes) if probes else model
 
 
 class _Plain:
@@ -160,7 +123,7 @@ class _Plain:
         low, high = box(domain, d)
         self.lattice = AnchoredLattice(low, high, resolution, _anchor(anchor, low, high))
         if between := int((self.lattice.counts > resolution).sum()):
-            within("points to query", _points(d, order, resolution, between), MAX_POINTS)
+            within("points to query", _queries(d, order, resolution, between), MAX_POINTS)
         self.axes = tuple(Axis(names[i], "nearest", x) for i, x in enumerate(self.lattice.levels))
         self.repeats = repeats
         self.question = {
@@ -169,7 +132,7 @@ class _Plain:
             "anchor": self.lattice.anchor.tolist(),
         }
 
-    def learn(self, ask: _Asker) -> AnovaModel:
+    def learn(self, ask: RealOracle) -> AnovaModel:
         lattice, tree = self.lattice, QueryTree(self.lattice.counts, len(self.repeats) - 1)
         ask.counted.expected = int(np.diff(tree.starts) @ self.repeats)
         values = np.empty(tree.starts[-1])
@@ -211,12 +174,14 @@ class _Adaptive:
     def _points(self, levels: Integers) -> Reals:
         return np.asarray(self._all_levels[self._first + levels])
 
-    def learn(self, ask: _Asker) -> AnovaModel:
+    def learn(self, ask: RealOracle) -> AnovaModel:
         order = len(self.repeats) - 1
 
         def tolerance(answers: Reals) -> float:
             default = interactions.RELATIVE_TOLERANCE * answers.std()
-            rounding = 2 ** (order + 2) * len(self.axes) ** 0.5 * ask.precision * ask.largest
+            # A table of k variables sums 2^k answers, and the rounding of many mostly cancels.
+            gain = 4 * 2 ** min(order, 6) * len(self.axes) ** 0.5
+            rounding = gain * ask.precision * ask.largest
             return float(max(default if self.tolerance is None else self.tolerance, rounding))
 
         f = interactions.LatticeFunction(
@@ -226,92 +191,6 @@ class _Adaptive:
         kept = [key for key, t in found.tables.items() if abs(t).max() > found.tolerance or not key]
         tables = {key: found.tables[key] for key in sorted(kept, key=lambda key: (len(key), key))}
         return AnovaModel(self.axes, tables, order, "adaptive", _anchor=self._points(found.anchor))
-
-
-def _probed(model: AnovaModel, ask: _Asker, probes: int) -> AnovaModel:
-    """The model, with its misses at points that played no part in making it."""
-    random = np.random.default_rng(0)
-    discrete = all(len(axis.levels) <= 2 for axis in model.axes)
-    anywhere = 0 if discrete and model.method == "lattice" else probes // 2
-    uniform = uniform_probes(model.axes, anywhere, random)
-    on_lattice = lattice_probes(model.axes, np.asarray(model.anchor), probes - anywhere, random)
-    errors, rounding = _misses(model, ask, np.vstack([uniform, on_lattice]))
-    return replace(
-        model,
-        checks=probes,
-        error=float(errors.max()),
-        lattice_error=float(errors[0 if discrete else anywhere :].max()),
-        rms_error=math.hypot(*errors[:anywhere]) / anywhere**0.5 if anywhere else None,
-        _rounding=rounding,
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class OrderCheck:
-    """The outcome of `check_order`: the probe that the model missed most, and by how much."""
-
-    passed: bool
-    point: Reals
-    error: float
-    tolerance: float
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-
-def check_order(
-    model: AnovaModel,
-    oracle: Oracle,
-    *,
-    probes: int = 32,
-    noise: float = 0,
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> OrderCheck:
-    """Ask a few random lattice points, at which a function of the model's order equals the model.
-
-    A failure shows a term of higher order. A pass is evidence only: a term that vanishes on most
-    of the lattice can escape. The default tolerance allows for the rounding of the answers, and
-    for six standard deviations if each answer has independent noise of deviation `noise`.
-
-    >>> product = lambda x: x.prod(axis=1)
-    >>> check_order(learn_real(product, d=3, order=2, resolution=4), product).passed
-    False
-    """
-    if not (isinstance(model, AnovaModel) and model.anchor is not None and callable(oracle)):
-        raise InputError("check_order takes a model from learn_real, then an oracle")
-    probes = integer("probes", probes, 1, MAX_POINTS // model.d)
-    magnitude("noise", noise)
-    magnitude("tolerance", 0 if tolerance is None else tolerance)
-    if noise and tolerance is not None:
-        raise InputError("give noise or tolerance, not both: noise only sets the tolerance")
-    # Each table of an adaptive model is a signed sum of at most 2^k answers.
-    tables = () if model.method == "lattice" else model.components
-    gain = sum(2 ** (len(key) / 2) for key in tables) or model.noise_gain
-    random = np.random.default_rng(integer("seed", seed))
-    points = lattice_probes(model.axes, model.anchor, probes, random)
-    errors, rounding = _misses(model, _Asker(oracle, {}, {"batch_size": probes}), points)
-    if tolerance is None:
-        tolerance = float(rounding + 6 * noise * math.hypot(1, gain))
-    worst = errors.argmax()
-    return OrderCheck(
-        bool(errors[worst] <= tolerance), points[worst], float(errors[worst]), tolerance
-    )
-
-
-def _misses(model: AnovaModel, ask: _Asker, points: Reals) -> tuple[Reals, float]:
-    """The model's error at each point, and how much of it the rounding of answers can explain."""
-    errors = abs(ask(points) - model(points))
-    weights = reconstruction_weights(model.d, model.order)
-    gain = 1 + sum(math.comb(model.d, j) * abs(weight) for j, weight in enumerate(weights))
-    return errors, 16 * gain * ask.precision * max(ask.largest, model.largest_answer)
-
-
-def _repeats(repeats: int | Sequence[int], order: int) -> tuple[int, ...]:
-    given = np.asarray(repeats, object)
-    if given.shape not in ((), (order + 1,)):
-        raise InputError(f"repeats must be one integer or {order + 1}, not {brief(repeats)}")
-    return tuple(integer("repeats", r, 1, MAX_REPEATS) for r in np.broadcast_to(given, order + 1))
 
 
 def _anchor(anchor: ArrayLike | None, low: Reals, high: Reals) -> Reals:
@@ -327,7 +206,7 @@ def _anchor(anchor: ArrayLike | None, low: Reals, high: Reals) -> Reals:
     return np.clip(point, low, high)
 
 
-def _points(d: int, order: int, resolution: int, between: int) -> int:
+def _queries(d: int, order: int, resolution: int, between: int) -> int:
     """A(d, k, s), when `between` of the variables have s + 1 moves."""
     return sum(
         math.comb(between, j)

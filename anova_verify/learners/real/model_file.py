@@ -57,7 +57,7 @@ def write(path: str | PathLike[str], model: Mapping[str, Any]) -> None:
 def read(path: str | PathLike[str]) -> dict[str, Any]:
     """The fields of the model in a file."""
     try:
-        return _fields(json.loads(Path(path).read_bytes()))
+        return _fields(json.loads(Path(path).expanduser().read_bytes()))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:
