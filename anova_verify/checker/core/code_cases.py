@@ -26,14 +26,14 @@ class Shape:
         self.boundary = 1 << self.redundancy - (self.outer > 0)
 
 
-class Case:
+class CodeCase:
     """Some columns of a parity-check matrix, the unit vectors first.
 
     Every matrix that has these columns takes all its others from `live`, which ascends.
     """
 
     def __init__(
-        self, shape: Shape, columns: Numbers, live: Numbers, parent: "Case | None"
+        self, shape: Shape, columns: Numbers, live: Numbers, parent: "CodeCase | None"
     ) -> None:
         self.shape, self.columns, self.parent = shape, columns, parent
         outer = int(np.count_nonzero(columns >= shape.boundary))
@@ -44,12 +44,12 @@ class Case:
         self.orbits = self.live
 
     @staticmethod
-    def first(shape: Shape) -> "Case":
+    def first(shape: Shape) -> "CodeCase":
         vectors = np.arange(1 << shape.redundancy, dtype=np.int32)
         weights = np.bitwise_count(vectors)
         units = vectors[1 << np.arange(shape.redundancy)]
         live = vectors[(weights % 2 == 1) & (weights >= shape.distance - 1)]
-        return Case(shape, units, live, None)
+        return CodeCase(shape, units, live, None)
 
     @property
     def lacks_vectors(self) -> bool:
@@ -62,10 +62,7 @@ class Case:
         if self.parent is None:
             return np.bitwise_count(np.arange(1 << len(self.columns)))
         before = self.parent.fewest
-        width = min(len(before), 256)
-        high, low = divmod(self.columns[-1], width)
-        rows = before.reshape(-1, width)[np.arange(len(before) // width) ^ high]
-        shifted = rows.take(np.arange(width) ^ low, axis=1).ravel()  # At v: before[v ^ column].
+        shifted = before[np.arange(len(before)) ^ self.columns[-1]]
         fewest: NDArray[np.uint8] = np.minimum(before, shifted + 1)
         return fewest
 
@@ -74,9 +71,9 @@ class Case:
         fits: NDArray[np.bool_] = self.fewest[self.live ^ columns] >= self.shape.distance - 2
         return fits
 
-    def extended(self, column: int) -> "Case":
+    def extended(self, column: int) -> "CodeCase":
         columns = np.append(self.columns, np.int32(column))
-        return Case(self.shape, columns, self.live[self.fits(columns[-1:])], self)
+        return CodeCase(self.shape, columns, self.live[self.fits(columns[-1:])], self)
 
     def are_live(self, vectors: Numbers) -> NDArray[np.bool_]:
         return self.live.searchsorted(vectors, "right") > self.live.searchsorted(vectors)
@@ -84,7 +81,7 @@ class Case:
     def strike(self, vectors: Numbers) -> None:
         """Drop these live vectors, and the others of their orbits."""
         struck = self.orbits[self.live.searchsorted(vectors)]
-        kept = self.orbits != struck if len(struck) == 1 else ~np.isin(self.orbits, struck)
+        kept = ~np.isin(self.orbits, struck)
         self.live, self.orbits = self.live[kept], self.orbits[kept]
 
     def thin(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Generator
 import numpy as np
 
 from anova_verify.algebra.packed import packed_array
-from anova_verify.checker.core.code_cases import Case, Shape
+from anova_verify.checker.core.code_cases import CodeCase, Shape
 from anova_verify.checker.core.fields import MAX_VALUES, Numbers, Proof
 from anova_verify.checker.core.rules.linear_codes import MAX_MAPS
 from anova_verify.model.errors import GaveUp, InputError, within
@@ -41,7 +41,7 @@ class Classification:
         # For each form, the number of its closed case and the places of that case's units.
         self._closed: dict[bytes, tuple[int, Integers]] = {}
         self._sizes: dict[int, int] = defaultdict(int)
-        self._costs = self._close(Case.first(self.shape))
+        self._costs = self._close(CodeCase.first(self.shape))
         self._due = 0.0
 
     def run(self, work: Work) -> Proof | None:
@@ -54,7 +54,7 @@ class Classification:
             self._due = due
         return None
 
-    def _close(self, case: Case) -> Generator[float, None, None]:
+    def _close(self, case: CodeCase) -> Generator[float, None, None]:
         """Write the steps that close this case. Yields the work that it is about to do."""
         size = len(case.columns)
         within("steps in a classification", len(self.steps), MAX_VALUES // 6)
@@ -72,7 +72,7 @@ class Classification:
             yield from self._strike(case, vectors)
         self.steps.append({"close": True})
 
-    def _stays_open(self, case: Case) -> bool:
+    def _stays_open(self, case: CodeCase) -> bool:
         """Whether enough candidates are left, once those with too few partners are dropped."""
         if (count := len(case.live)) <= THINNED and not case.lacks_vectors:
             case.thin()
@@ -80,7 +80,7 @@ class Classification:
                 self.steps.append({"thin": True})
         return not case.lacks_vectors
 
-    def _strike(self, case: Case, vectors: Numbers) -> Generator[float, None, None]:
+    def _strike(self, case: CodeCase, vectors: Numbers) -> Generator[float, None, None]:
         """Strike candidates until too few are left: by a map where one is known, else by a case."""
         orders, forms = self._label(case.columns, vectors)
         keys = [form.tobytes() for form in forms]
@@ -105,7 +105,7 @@ class Classification:
             self._closed[keys[i]] = self._sizes[size], orders[i].argsort()[: self.redundancy]
             self._sizes[size] += 1
 
-    def _like(self, case: Case, vectors: Numbers, keys: list[bytes], orders: Integers) -> None:
+    def _like(self, case: CodeCase, vectors: Numbers, keys: list[bytes], orders: Integers) -> None:
         numbers, units = zip(*(self._closed[key] for key in keys), strict=True)
         rows = np.column_stack([vectors, numbers, np.take_along_axis(orders, np.array(units), 1)])
         self.maps += len(rows)
@@ -114,7 +114,7 @@ class Classification:
             self.steps.append({"like": packed_array(rows[start : start + MAX_MAPS])})
         case.strike(vectors)
 
-    def _add_symmetries(self, case: Case) -> None:
+    def _add_symmetries(self, case: CodeCase) -> None:
         """Two labellings of one code that give the same form differ by a symmetry."""
         units = np.arange(self.redundancy)
         if case.parent is None:

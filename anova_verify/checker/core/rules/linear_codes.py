@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from anova_verify.checker.core.code_cases import Case, Shape, mapped
+from anova_verify.checker.core.code_cases import CodeCase, Shape, mapped
 from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Field, Numbers
 from anova_verify.checker.core.registry import ONE_SHOT, rule
@@ -36,7 +36,7 @@ def answer_code(session: Session, question: MinQueries, proof: Field) -> Bound:
 @rule(NoCode, "proved", "classification", basis="proof", handles="dual_distance")
 def classification(session: Session, question: NoCode, proof: Field) -> None:
     shape = Shape(question)
-    case: Case | None = Case.first(shape)
+    case: CodeCase | None = CodeCase.first(shape)
     closed: dict[int, list[Numbers]] = defaultdict(list)  # By size: columns that no matrix has.
     for step in proof["steps"].items():
         session.tick("checking a classification")
@@ -66,7 +66,7 @@ def classification(session: Session, question: NoCode, proof: Field) -> None:
     proof.require(case is None, "a case is not closed")
 
 
-def _like_closed(case: Case, closed: list[Numbers], like: Field) -> Numbers:
+def _like_closed(case: CodeCase, closed: list[Numbers], like: Field) -> Numbers:
     """The listed vectors. With each, the case's columns are the image of a closed case."""
     rows = _rows(like, case.shape.redundancy + 2, MAX_MAPS)
     vectors, earlier, places = rows[:, 0], rows[:, 1], rows[:, 2:]
