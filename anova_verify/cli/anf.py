@@ -6,35 +6,42 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from anova_verify.cli import common
-from anova_verify.cli.common import Json
+from anova_verify.cli.options import FILES, AnswerColumn, Files, Json, option
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="Values, a table, or a .truth or PLA file.")],
-    fourier: Annotated[bool, typer.Option("--fourier", help="The Fourier expansion.")] = False,
+    *,
+    file: Annotated[
+        Path, typer.Argument(help="A list of values, a table, or a .truth or PLA file.")
+    ],
+    fourier: Annotated[bool, option("Print the Fourier expansion instead.", "--fourier")] = False,
     layout: Annotated[
         Literal["values", "boxes", "rows", "truth"] | None,
-        typer.Option(help="One list, a list a row, or bits: f(0) first (rows) or last (truth)."),
+        option(
+            "values: one list. boxes: a list a row. rows: a table of bits a row, f(0) first. "
+            "truth: the same, f(0) last.",
+            metavar="NAME",
+            panel=FILES,
+        ),
     ] = None,
     minus_one: Annotated[
         int | None,
-        typer.Option(min=0, max=1, metavar="BIT", help="In a table of ±1, what -1 stands for."),
+        typer.Option(min=0, max=1, help="The bit that -1 stands for.", rich_help_panel=FILES),
     ] = None,
     hexadecimal: Annotated[
-        bool, typer.Option("--hex", help="Numbers are hexadecimal, even without 0x.")
+        bool, option("Numbers are hexadecimal, even without 0x.", "--hex", panel=FILES)
     ] = False,
-    header: common.Header = None,
-    transpose: common.Transpose = None,
-    answer: common.AnswerColumn = None,
-    first_variable: common.FirstVariable = None,
+    answer: AnswerColumn = None,
+    files: Files,
     as_json: Json = False,
 ) -> None:
-    """The degree, sparsity and terms of each output of a truth table or S-box."""
-    from anova_verify.formats.source import Source
+    """The polynomial over GF(2) of each output of a truth table or S-box.
+
+    Example: echo 0xE8 | anova-verify anf -
+    """
     from anova_verify.formats.truth_tables import read_tables
 
-    source = Source(file, header, transpose, answer, first_variable, hexadecimal or None)
+    source = files.source(file, answer=answer, hex=hexadecimal or None)
     tables = read_tables(source, layout, minus_one)
     order = f"{tables.reading}; xi is bit i of the index, so x0 changes fastest"
     # A table of ±1 keeps its own signs.

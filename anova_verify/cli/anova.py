@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anova_verify.cli import common
+from anova_verify.cli.options import DEFAULT_OUT, Header, Json, option
+from anova_verify.cli.printing import say_json
 
 if TYPE_CHECKING:
     from anova_verify.formats.samples import Samples
@@ -20,22 +20,26 @@ DEPENDENT = 1.25
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A row for each sample.")],
-    target: Annotated[str, typer.Option(metavar="COLUMN", help="Its name, or its number from 1.")],
-    order: Annotated[int, typer.Option(min=1, metavar="K", help="Most variables in a term.")] = 2,
+    file: Annotated[Path, typer.Argument(help="A spreadsheet with a row for each sample.")],
+    target: Annotated[
+        str, option("The column to explain: a name, or a number from 1.", metavar="COLUMN")
+    ],
+    order: Annotated[int, typer.Option(min=1, help="The most columns in one interaction.")] = 2,
     categorical: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="Its numbers are codes. Repeatable.")
+        list[str] | None,
+        option("Take this column's numbers as categories. Repeatable.", metavar="COLUMN"),
     ] = None,
     ignore: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="Leave it out. Repeatable.")
+        list[str] | None, option("Leave this column out. Repeatable.", metavar="COLUMN")
     ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For the page and the model.")
-    ] = common.DEFAULT_OUT,
-    header: common.Header = None,
-    as_json: common.Json = False,
+    out: Annotated[Path, option("Write the page and the model here.", metavar="DIR")] = DEFAULT_OUT,
+    header: Header = None,
+    as_json: Json = False,
 ) -> None:
-    """Which columns of a spreadsheet drive a target: Sobol indices, and a page of plots."""
+    """Which columns of a spreadsheet drive a target: Sobol indices, and a page of plots.
+
+    Example: anova-verify anova houses.csv --target price --ignore id
+    """
     import numpy as np
 
     from anova_verify.formats.samples import read_samples
@@ -66,8 +70,7 @@ def command(
         return
     sets = [{"variables": [model.names[i] for i in k], "share": v} for k, v in sobol.sets.items()]
     indices = {"names": model.names, "first": sobol.first, "total": sobol.total, "sets": sets}
-    record = {"target": samples.target_name, "rows": n, "held_out_r2": score, **indices, **paths}
-    print(json.dumps(record, default=common.plain))
+    say_json({"target": samples.target_name, "rows": n, "held_out_r2": score, **indices, **paths})
 
 
 def _fit(samples: Samples, rows: Integers, order: int) -> AnovaModel:

@@ -9,17 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anova_verify.cli.common import (
-    INTERNAL,
-    UNKNOWN,
-    Jobs,
-    Json,
-    Out,
-    Scheduler,
-    TimeLimit,
-    say,
-    searching,
-)
+from anova_verify.cli.options import Json, Search
+from anova_verify.cli.printing import INTERNAL, UNKNOWN, say
 
 if TYPE_CHECKING:
     from anova_verify.claims.outcome import Outcome
@@ -28,6 +19,7 @@ COLOURS = {"holds": "green", "refuted": "red", "argued": "blue", "unknown": "yel
 
 
 def command(
+    *,
     ids: Annotated[
         list[str] | None,
         typer.Argument(help="Claims such as theorem-4. Default: all.", metavar="ID"),
@@ -37,15 +29,15 @@ def command(
         typer.Option(help="The top of each range of d, up to that claim's limit.", metavar="N"),
     ] = None,
     as_json: Json = False,
-    out: Out = None,
-    time_limit: TimeLimit = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    search: Search,
 ) -> None:
-    """Test the thesis's claims. Write the verdicts, the certificates and an HTML report."""
+    """Test the thesis's claims. Write the verdicts, the certificates and an HTML report.
+
+    Example: anova-verify audit theorem-4 --max-d 6
+    """
     from anova_verify.claims.thesis.audit import audit_and_report
 
-    with searching(out, time_limit, jobs, scheduler):
+    with search.running():
         outcomes, report = audit_and_report(ids or (), max_d)
         if as_json:
             say("\n".join(json.dumps(outcome.as_json()) for outcome in outcomes))

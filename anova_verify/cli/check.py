@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from anova_verify.cli.common import FAILED, UNKNOWN, Jobs, Json, TimeLimit, say
+from anova_verify.cli.options import Jobs, Json, TimeLimit, option
+from anova_verify.cli.printing import FAILED, UNKNOWN, say
+from anova_verify.model.errors import OutOfTime, Rejected
 
 if TYPE_CHECKING:
     from anova_verify.model.answer import Statement
@@ -21,15 +23,17 @@ Outcome = tuple[str, "Statement | str"]
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
     lean: Annotated[
-        bool, typer.Option("--lean", help="Let the second checker, proved sound in Lean, decide.")
+        bool, option("Let the second checker, proved sound in Lean, decide.", "--lean")
     ] = False,
     time_limit: TimeLimit = None,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Verify certificates, without a solver."""
+    """Verify certificates, without a solver.
+
+    Example: anova-verify check anova-verify-out
+    """
     from anova_verify.checker.verify import find
-    from anova_verify.model.errors import OutOfTime
     from anova_verify.runtime.run import applied
 
     verdicts: Counter[str] = Counter()
@@ -57,7 +61,6 @@ def command(
 
 def _by_python(files: list[Path]) -> Iterator[Outcome]:
     from anova_verify.checker.verify import check_text, read_text
-    from anova_verify.model.errors import Rejected
     from anova_verify.runtime.compiling import compiling_in_time
     from anova_verify.runtime.jobs import local_session
     from anova_verify.runtime.run import tick

@@ -6,21 +6,25 @@ from typing import Annotated
 
 import typer
 
-from anova_verify.cli.common import UNKNOWN, Json, say
+from anova_verify.cli.options import Json, option
+from anova_verify.cli.printing import UNKNOWN, say
+from anova_verify.model.errors import InputError
 
 
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
+    out: Annotated[Path, option("Where the files go.", metavar="DIR")],
     lean: Annotated[
-        bool, typer.Option("--lean", help="Make it a Lake project, with a theorem for each.")
+        bool, option("Make it a Lake project, with a theorem for each.", "--lean")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """One folder for a referee: DIMACS and LRAT, DOT for a tree, LaTeX, and an index."""
+    """One folder for a referee: DIMACS and LRAT, DOT for a tree, LaTeX, and an index.
+
+    Example: anova-verify export anova-verify-out --out referee
+    """
     from anova_verify.checker.verify import find
     from anova_verify.formats.export import export, write_index
-    from anova_verify.model.errors import InputError
     from anova_verify.runtime.run import applied, warn
 
     if out.is_file():

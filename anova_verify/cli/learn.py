@@ -1,201 +1,273 @@
-"""`anova-verify learn`."""
+"""`anova-verify learn`: a family's or a table's member, from a sheet of answers or a program."""
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Iterator
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from anova_verify.cli import asking, common, table_asking
-from anova_verify.cli.asking import CertificateFile, Errors, Job, chosen
-from anova_verify.cli.common import Degree, Graph, Json, Monomials, OptionalD, Sparsity, say
+from anova_verify.cli import options
+from anova_verify.cli.asking import FamilyLearner, Strategy, TableLearner, learner_for
+from anova_verify.cli.options import Json, Problem, option
+from anova_verify.cli.printing import Verdict, finish, say, say_json
 from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
 
 if TYPE_CHECKING:
     from anova_verify.algebra.polynomial import Polynomial
+    from anova_verify.algebra.table import Table
     from anova_verify.formats.plans import Sheet
+    from anova_verify.formats.source import Source
     from anova_verify.learners.oracle import Asking
 
-KEYS = "polynomial", "monomials", "degree", "sparsity", "unique", "other", "wrong_lines", "reason"
+FAMILY_KEYS = "polynomial", "monomials", "degree", "sparsity"
+TABLE_KEYS = ("member",)
+KEYS = "unique", "other", "wrong_lines", "reason"
 COUNTS = "queries", "checks", "resumed", "outvoted", "failure_probability"
 
 
+@dataclass(frozen=True)
+class Result:
+    """The lines of text, the keys for JSON, and whether one member is singled out."""
+
+    text: list[str]
+    record: dict[str, Any]
+    verdict: Verdict = True
+
+
+def _program(help: str, metavar: str) -> Any:
+    return option(help, metavar=metavar, panel="A program that answers, instead of a file")
+
+
 def command(
+    *,
     file: Annotated[
         Path | None, typer.Argument(help="A filled-in plan, or any points with answers.")
     ] = None,
-    d: OptionalD = None,
-    degree: Degree = None,
-    sparsity: Sparsity = None,
-    graph: Graph = None,
-    monomials: Monomials = None,
-    table: common.TableFile = None,
-    errors: Errors = None,
-    noise: asking.Noise = 0,
-    adaptive: asking.Adaptive = False,
-    seed: asking.Seed = 0,
+    problem: Problem,
+    answer: options.AnswerColumn = None,
+    strategy: Strategy,
     extra: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Points that test the result. Default: 256 with --run."),
+        option("Test the result on N more points. Default: 256 with --run.", metavar="N"),
     ] = None,
     next_file: Annotated[
         Path | None,
-        typer.Option("--next", metavar="FILE", help="A new file for the rows and the next round."),
+        option(
+            "Write the next round, after the rows so far, to a new file.", "--next", metavar="FILE"
+        ),
     ] = None,
-    certificate: CertificateFile = None,
-    run: asking.Run = None,
-    journal: asking.JournalFile = None,
-    batch_size: asking.BatchSize = None,
-    workers: asking.Workers = 1,
+    run: Annotated[
+        str | None, _program("It reads a point a line, and prints an answer a line.", "COMMAND")
+    ] = None,
+    journal: Annotated[Path | None, _program("Keep its answers here, and resume.", "FILE")] = None,
+    batch_size: Annotated[
+        int | None, _program("The most points in one run. Default: a second's worth.", "N")
+    ] = None,
+    workers: Annotated[int, _program("How many copies run at once.", "N")] = 1,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="With --errors: certify how few answers are wrong."),
+        Path | None, option("With --errors: certify here how few answers are wrong.", metavar="DIR")
     ] = None,
-    time_limit: common.TimeLimit = None,
-    jobs: common.Jobs = None,
-    scheduler: common.Scheduler = None,
-    header: common.Header = None,
-    transpose: common.Transpose = None,
-    answer: common.AnswerColumn = None,
-    labels: common.Labels = None,
-    first_variable: common.FirstVariable = None,
+    time_limit: options.TimeLimit = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """The polynomial behind a table of answers or a program, and whether it is the only one."""
+    """The member behind a sheet of answers or a program, and whether it is the only one.
+
+    Example: anova-verify learn plan.csv -d 8 --degree 2
+    """
     from anova_verify.formats.plans import read_sheet
-    from anova_verify.formats.source import Source
-    from anova_verify.learners.program import Program
+    from anova_verify.formats.source import Source, named
     from anova_verify.runtime.run import running
 
     if (file is None) == (run is None):
         raise InputError("give either a FILE of answers or --run COMMAND")
     if run is None and (journal, batch_size, workers) != (None, None, 1):
         raise InputError("--journal, --batch-size and --workers need --run")
-    if next_file is not None and not (file and (adaptive or noise)):
+    if next_file is not None and not (file and strategy.in_rounds):
         raise InputError("--next needs a FILE, and --adaptive or --noise")
-    if extra is not None and not (run or adaptive or noise):
+    if extra is not None and not (run or strategy.in_rounds):
         raise InputError("--extra needs --run, --adaptive or --noise")
-    program: Asking = {"journal": journal, "batch_size": batch_size, "workers": workers}
-    if table is not None:
-        table_asking.refuse(
-            d, degree, sparsity, graph, monomials, noise or None, extra, out, answer
-        )
-        with running(time_limit=time_limit), _stops(as_json, table_asking.KEYS):
-            rows = table_asking.chosen(
-                Source(table, header, transpose), labels, certificate, errors, adaptive
-            )
+    if problem.table and (extra, out, answer) != (None, None, None):
+        raise InputError("--table does not go with --extra, --answer or --out")
+    asking: Asking = {"journal": journal, "batch_size": batch_size, "workers": workers}
+    nulls = dict.fromkeys((TABLE_KEYS if problem.table else FAMILY_KEYS) + KEYS)
+    try:
+        with running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler):
+            learner = learner_for(problem, strategy)
+            if out is not None and (file is None or strategy.in_rounds or not learner.errors):
+                raise InputError("--out needs a FILE and --errors, without --adaptive or --noise")
             if file is None:
-                return table_asking.from_program(rows, Program(run or ""), program, as_json)
-            return table_asking.from_sheet(rows, Source(file), next_file, as_json)
-    with (
-        _no_empty_folder(out),
-        running(time_limit=time_limit, out=out, jobs=jobs, scheduler=scheduler),
-        _stops(as_json),
-    ):
-        restrictions, files = (degree, sparsity, graph, monomials), (header, first_variable)
-        how: dict[str, Any] = {"errors": errors, "noise": noise, "adaptive": adaptive, "seed": seed}
-        job = chosen(d, restrictions, certificate, files, **how)
-        if out is not None and (file is None or job.in_rounds or not job.errors):
-            raise InputError("--out needs a FILE and --errors, without --adaptive or --noise")
-        if file is None:
-            with asking.keeping_answers():
-                found = job.learn(Program(run or ""), extra, **program)
-            return _show_learned(job, *found, (), as_json)
-        first = common.shared_first(first_variable, graph, monomials)
-        sheet = read_sheet(Source(file, header, transpose, answer, first), job.family.d)
-        if job.in_rounds:
-            return _in_rounds(job, sheet, extra or 0, next_file, as_json)
-        return _fit(job, sheet, as_json)
-
-
-@contextmanager
-def _no_empty_folder(out: Path | None) -> Iterator[None]:
-    """Remove the folders made for `out` if they stay empty, as they do after a refusal."""
-    new = [folder for folder in (out, *out.parents) if not os.path.lexists(folder)] if out else []
-    try:
-        yield
-    finally:
-        for folder in new:
-            with suppress(OSError):
-                folder.rmdir()
-
-
-@contextmanager
-def _stops(as_json: bool, keys: tuple[str, ...] = KEYS) -> Iterator[None]:
-    try:
-        yield
+                with _keeping_answers():
+                    result = _from_program(learner, run or "", extra, asking)
+            elif isinstance(learner, TableLearner):
+                result = _from_query_sheet(learner, Source(file), next_file)
+            else:
+                sheet = read_sheet(problem.points_source(file, answer), learner.family.d)
+                if strategy.in_rounds:
+                    result = _in_rounds(learner, sheet, extra or 0, next_file)
+                else:
+                    result = _fit(learner, sheet)
     except (NoFitError, Unfinished) as stop:
         if as_json:
-            say(json.dumps(dict.fromkeys(keys) | {"reason": str(stop)}))
+            say_json(nulls | {"reason": str(stop)})
         raise
+    if as_json:
+        say_json(nulls | result.record)
+    else:
+        wrong = result.record.get("wrong_lines")
+        corrected = [f"corrected the answer on {named('line', wrong)}"] if wrong else []
+        say("\n  ".join(result.text + corrected))
+    finish([result.verdict])
 
 
-def _fit(job: Job, sheet: Sheet, as_json: bool) -> None:
+def _fit(learner: FamilyLearner, sheet: Sheet) -> Result:
     from anova_verify.formats.learning import learn_sheet
 
-    found = learn_sheet(sheet, job.family, job.errors, job.points)
+    found = learn_sheet(sheet, learner.family, learner.errors, learner.points)
     verdicts = {
-        True: f"the only fit among the {job.family}",
+        True: f"the only fit among the {learner.family}",
         False: f"not the only fit: the answers also fit {found.other}",
         None: f"unknown whether it is the only fit: {found.reason}",
     }
-    fields = {"unique": found.unique, "other": found.other, "reason": found.reason}
-    lines = [verdicts[found.unique]]
+    text = [str(found.polynomial), verdicts[found.unique]]
+    record = _polynomial(found.polynomial, found.wrong)
+    record |= {"unique": found.unique, "other": found.other, "reason": found.reason}
     if found.certificate:
-        fields["certificate"] = str(found.certificate.path)
-        lines.append(f"certificate of the fewest wrong answers: {found.certificate.path}")
-    _show(found.polynomial, lines, fields, found.wrong, as_json)
-    if not found.unique:
-        raise typer.Exit(common.FAILED if found.other else common.UNKNOWN)
+        record["certificate"] = str(found.certificate.path)
+        text.append(f"certificate of the fewest wrong answers: {found.certificate.path}")
+    return Result(text, record, found.unique)
 
 
-def _in_rounds(job: Job, sheet: Sheet, extra: int, next_file: Path | None, as_json: bool) -> None:
+def _in_rounds(learner: FamilyLearner, sheet: Sheet, extra: int, next_file: Path | None) -> Result:
     from anova_verify.formats.plans import plan_text, write_plan
     from anova_verify.formats.rounds import NextRound, append_round, replay, wrong_lines
 
     try:
-        f, counts = replay(lambda oracle: job.learn(oracle, extra), sheet)
+        f, counts = replay(lambda oracle: learner.learn(oracle, extra), sheet)
     except NextRound as needed:
         points = needed.points
         if next_file is None:
             append_round(sheet.source, lambda mark: "".join(plan_text(points)).replace(",", mark))
         else:
             write_plan(next_file, plan_text(points, sheet))
-        asking.next_round(len(points), next_file or sheet.source, KEYS, as_json)
-    _show_learned(job, f, counts, wrong_lines(f, sheet, job.errors, job.noise), as_json)
+        return _next_round(len(points), next_file or sheet.source)
+    return _learned(
+        learner, f, counts, wrong_lines(f, sheet, learner.errors, learner.strategy.noise)
+    )
 
 
-def _show_learned(
-    job: Job, f: Polynomial, counts: dict[str, Any], wrong: tuple[int, ...], as_json: bool
-) -> None:
-    fields = {key: counts[key] for key in COUNTS}
-    queries, checks, resumed, outvoted, chance = fields.values()
+def _from_query_sheet(learner: TableLearner, source: Source, next_file: Path | None) -> Result:
+    from anova_verify.formats.plans import write_plan
+    from anova_verify.formats.query_sheets import read_query_sheet, sheet_text
+    from anova_verify.formats.rounds import append_round
+    from anova_verify.formats.source import named
+
+    table, errors = learner.table, learner.errors
+    listed = read_query_sheet(source, table, errors)
+    rows = [row for row in listed if row.symbol is not None]
+    wrong = table.numbers[:, [row.query for row in rows]] != [row.symbol for row in rows]
+    fitting = (wrong.sum(axis=1) <= errors).nonzero()[0].tolist()
+    if not fitting:
+        despite = f", even with {errors} of them wrong" if errors else ""
+        raise NoFitError(f"the answers fit none of the {table}{despite}")
+    if len(fitting) > 1 and len(rows) < len(listed):
+        blank = named("line", [row.line for row in listed if row.symbol is None])
+        raise InputError(f"{source}: the answer is missing on {blank}")
+    if len(fitting) > 1 and learner.strategy.adaptive:
+        new = [(query, "") for query in learner.needed(rows)]
+        if next_file is None:
+            append_round(source, lambda separator: sheet_text(table, new, separator))
+        else:
+            write_plan(next_file, [sheet_text(table, [(r.query, r.text) for r in rows] + new)])
+        return _next_round(len(new), next_file or source)
+    return _members(table, fitting, [rows[i].line for i in wrong[fitting[0]].nonzero()[0]])
+
+
+def _from_program(
+    learner: FamilyLearner | TableLearner, command: str, extra: int | None, asking: Asking
+) -> Result:
+    from anova_verify.formats.query_sheets import symbol_place
+    from anova_verify.learners.boolean.table_oracle import asking_table
+    from anova_verify.learners.program import Program
+
+    program = Program(command)
+    if isinstance(learner, FamilyLearner):
+        return _learned(learner, *learner.learn(program, extra, **asking), ())
+    table = learner.table
+
+    def oracle(queries: list[Any]) -> list[Any]:
+        lines = program.exchange([" ".join(str(query).splitlines()).encode() for query in queries])
+        places = [symbol_place(table, line) for line in lines]
+        return [line if i < 0 else table.symbols[i] for line, i in zip(lines, places, strict=True)]
+
+    with asking_table(oracle, table, learner.strategy.adaptive, learner.errors, **asking) as ask:
+        return _members(table, [learner.learn(ask)], [])
+
+
+@contextmanager
+def _keeping_answers() -> Iterator[None]:
+    """If a program's run stops, say where its answers are. With no journal, a new one gets them."""
+    from anova_verify.runtime.run import current
+
+    try:
+        yield
+    except BaseException as error:
+        current().progress.clear()
+        if answers := getattr(error, "answers", None):
+            with suppress(OSError, InputError):
+                handle, name = tempfile.mkstemp(".csv", "answers-", os.curdir)
+                os.close(handle)
+                answers.save(name)
+                where = " in" if isinstance(error, NoFitError) else "; to go on, add --journal"
+                print(f"kept {len(answers):,} answers{where} {Path(name).name}", file=sys.stderr)
+        for note in getattr(error, "__notes__", []):
+            if not note.startswith("This exception"):
+                print(note, file=sys.stderr)
+        raise
+
+
+def _polynomial(f: Polynomial, wrong: Sequence[int]) -> dict[str, Any]:
+    record = dict(zip(FAMILY_KEYS, (str(f), f, f.degree, f.sparsity), strict=True))
+    return record | {"wrong_lines": wrong}
+
+
+def _learned(
+    learner: FamilyLearner, f: Polynomial, counts: dict[str, Any], wrong: Sequence[int]
+) -> Result:
+    counts = {key: counts[key] for key in COUNTS}
+    queries, checks, resumed, outvoted, chance = counts.values()
     asked = f"{queries:,} {'query' if queries == 1 else 'queries'} and {many(checks, 'check')}"
-    lines = [
-        f"one of the {job.family}" if chance else f"the only fit among the {job.family}",
+    text = [
+        str(f),
+        f"one of the {learner.family}" if chance else f"the only fit among the {learner.family}",
         asked + f", of which {resumed:,} came from the journal" * bool(resumed),
     ]
     if chance:
-        lines.append(f"the learner fails with probability at most {chance:g} (seed {job.seed})")
+        seed = learner.strategy.seed
+        text.append(f"the learner fails with probability at most {chance:g} (seed {seed})")
     if outvoted and not wrong:
-        lines.append(f"outvoted {many(outvoted, 'wrong answer')}")
-    _show(f, lines, fields | {"unique": None if chance else True}, wrong, as_json)
+        text.append(f"outvoted {many(outvoted, 'wrong answer')}")
+    return Result(text, _polynomial(f, wrong) | counts | {"unique": None if chance else True})
 
 
-def _show(
-    f: Polynomial, lines: list[str], fields: dict[str, Any], wrong: tuple[int, ...], as_json: bool
-) -> None:
-    from anova_verify.formats.source import named
+def _members(table: Table, fitting: list[int], wrong: list[int]) -> Result:
+    member, *others = (table.member_names[place] for place in fitting[:2])
+    record = {"member": member, "unique": not others, "wrong_lines": wrong}
+    if not others:
+        return Result([member, f"the only fit among the {table}"], record)
+    rest = many(len(fitting) - 1, "other member")
+    also = f"not the only fit: the answers also fit {rest}, such as {others[0]}"
+    return Result([member, also], record | {"other": others[0]}, False)
 
-    if as_json:
-        shape = {"polynomial": str(f), "monomials": f, "degree": f.degree, "sparsity": f.sparsity}
-        fields = dict.fromkeys(KEYS) | shape | {"wrong_lines": wrong} | fields
-        say(json.dumps(fields, default=common.plain))
-    else:
-        corrected = [f"corrected the answer on {named('line', wrong)}"] if wrong else []
-        say("\n  ".join([str(f), *lines, *corrected]))
+
+def _next_round(count: int, path: object) -> Result:
+    reason = f"added {many(count, 'row')} to {path}: fill in the answers, and run `learn` on it"
+    return Result([reason], {"reason": reason, "needed": count, "path": str(path)}, None)

@@ -1,13 +1,11 @@
 """What `null-weight` and `css-distance` share: their options, and the verdict on --at-least."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from anova_verify.cli import common
+from anova_verify.cli import printing
+from anova_verify.cli.options import Files, option
+from anova_verify.model.errors import InputError
 
 if TYPE_CHECKING:
     from anova_verify.model.answer import Answer
@@ -20,26 +18,24 @@ VERDICTS = {
 
 AtLeast = Annotated[
     int | None,
-    typer.Option(metavar="W", help="Stop at the proof of this bound, or at a lighter vector."),
+    option("Stop at the proof of this bound, or at a lighter vector.", metavar="W"),
 ]
 Witness = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Start from this vector: its bits, or its columns from 0."),
+    option("Start from this vector: its bits, or its columns from 0.", metavar="FILE"),
 ]
 
 
-def read_witness(path: Path | None, length: int, first_variable: int | None) -> list[int] | None:
+def read_witness(path: Path | None, length: int, files: Files) -> list[int] | None:
     from anova_verify.formats.source import Source
     from anova_verify.formats.vectors import read_support
 
     if path is None:
         return None
-    return read_support(Source(path, first_variable=first_variable), length)
+    return read_support(Source(path, first_variable=files.first_variable), length)
 
 
 def require_same_width(path: Path, matrix: Any, other_path: Path, other: Any) -> None:
-    from anova_verify.model.errors import InputError
-
     if (width := matrix.shape[1]) != other.shape[1]:
         raise InputError(
             f"the sizes differ: {path} has {width:,} columns, and {other_path} has "
@@ -47,23 +43,17 @@ def require_same_width(path: Path, matrix: Any, other_path: Path, other: Any) ->
         )
 
 
-def show(answer: Answer, at_least: int | None, as_json: bool, **extra: Any) -> None:
+def show(answer: "Answer", at_least: int | None, as_json: bool, **extra: Any) -> None:
     if at_least is not None:
-        holds = _holds(answer, at_least)
+        holds = verdict(answer, at_least)
         extra["at_least"] = holds if as_json else VERDICTS[holds].format(at_least)
-    common.show(answer, as_json, **extra)
+    printing.show(answer, as_json, **extra)
 
 
-def finish(answer: Answer, at_least: int | None) -> None:
-    """A verdict on --at-least gives the exit code, whatever is left open about the weight."""
-    holds = None if at_least is None else _holds(answer, at_least)
-    if holds is None:
-        common.finish([answer])
-    elif not holds:
-        raise typer.Exit(common.FAILED)
-
-
-def _holds(answer: Answer, at_least: int) -> bool | None:
+def verdict(answer: "Answer", at_least: int | None) -> printing.Verdict:
+    """That on --at-least, if it is given, whatever is left open about the weight."""
+    if at_least is None:
+        return printing.verdict_of(answer)
     if answer.status == "impossible" or (answer.lower or 0) >= at_least:
         return True
     return False if answer.upper is not None and answer.upper < at_least else None

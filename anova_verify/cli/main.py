@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from anova_verify.cli.common import BAD_INPUT, CLOSED_PIPE, FAILED, INTERNAL, INTERRUPTED, UNKNOWN
+from anova_verify.cli.options import flattened
+from anova_verify.cli.printing import BAD_INPUT, CLOSED_PIPE, FAILED, INTERNAL, INTERRUPTED, UNKNOWN
 from anova_verify.model.errors import (
     InputError,
     NoFitError,
@@ -64,7 +65,9 @@ def _options(
 def build(first_word: str = "") -> typer.Typer:
     """The program. If its first word names a command, it spares itself loading the others."""
     app = typer.Typer(
-        help="Certified answers and fast learners for polynomials over GF(2).",
+        help="Certified answers and fast learners for polynomials over GF(2), and for codes.",
+        epilog="`anova-verify COMMAND --help` has an example. Exit codes: 0 yes, 1 no, "
+        "2 bad input, 3 unknown, 4 internal error.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -72,7 +75,8 @@ def build(first_word: str = "") -> typer.Typer:
     )
     app.callback()(_options)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"anova_verify.cli.{name.replace('-', '_')}").command)
+        module = import_module(f"anova_verify.cli.{name.replace('-', '_')}")
+        app.command(name)(flattened(module.command))
     return app
 
 

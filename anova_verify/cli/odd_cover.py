@@ -5,50 +5,39 @@ from typing import Annotated
 
 import typer
 
-from anova_verify.cli.common import (
-    D,
-    FirstVariable,
-    Header,
-    Jobs,
-    Json,
-    Out,
-    Scheduler,
-    TimeLimit,
-    finish,
-    searching,
-    show,
-)
+from anova_verify.cli.options import D, FirstVariable, Header, Json, Search, option
+from anova_verify.cli.printing import finish, show, verdict_of
+from anova_verify.model.errors import InputError
 
 
 def command(
+    *,
     d: D,
     file: Annotated[Path | None, typer.Argument(help="Distinct sets, one a line.")] = None,
     sets: Annotated[
-        int | None, typer.Option(metavar="L", help="The worst case over 1 to L sets, not a file.")
+        int | None, option("Instead of a file: the worst case over 1 to L sets.", metavar="L")
     ] = None,
-    method: Annotated[str | None, typer.Option(help="With --sets: auto or sat.")] = None,
-    out: Out = None,
-    time_limit: TimeLimit = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    method: Annotated[str | None, option("With --sets: auto or sat.", metavar="NAME")] = None,
+    search: Search,
     header: Header = None,
     first_variable: FirstVariable = None,
     as_json: Json = False,
 ) -> None:
-    """The largest set that covers an odd number of given sets, or its worst case."""
+    """The largest set that contains an odd number of given sets, or its worst case.
+
+    Example: anova-verify odd-cover -d 6 --sets 4
+    """
     from anova_verify.formats.lists import read_sets
     from anova_verify.formats.source import Source
-    from anova_verify.model.bits import MAX_D
-    from anova_verify.model.errors import InputError, integer
     from anova_verify.search.odd_cover import odd_cover, worst_odd_cover
 
-    with searching(out, time_limit, jobs, scheduler):
+    with search.running():
         if file is None and sets is not None:
             answer = worst_odd_cover(d, sets, method or "auto")
         elif file is not None and sets is None and method is None:
             source = Source(file, header, first_variable=first_variable)
-            answer = odd_cover(read_sets(source, integer("d", d, 1, MAX_D), distinct=True), d)
+            answer = odd_cover(read_sets(source, d, distinct=True), d)
         else:
             raise InputError("give either a FILE of sets, or --sets L with an optional --method")
         show(answer, as_json)
-    finish([answer])
+    finish([verdict_of(answer)])

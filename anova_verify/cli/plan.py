@@ -1,76 +1,71 @@
 """`anova-verify plan`."""
 
-import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
-
-from anova_verify.cli import asking, common, table_asking
-from anova_verify.cli.asking import CertificateFile, Errors, chosen
-from anova_verify.cli.common import Degree, Graph, Json, Monomials, OptionalD, Sparsity
+from anova_verify.cli.asking import FamilyLearner, Strategy, TableLearner, learner_for
+from anova_verify.cli.options import Json, Problem, option
+from anova_verify.cli.printing import say, say_json
 
 
 def command(
-    d: OptionalD = None,
-    degree: Degree = None,
-    sparsity: Sparsity = None,
-    graph: Graph = None,
-    monomials: Monomials = None,
-    table: common.TableFile = None,
-    errors: Errors = None,
-    noise: asking.Noise = 0,
-    adaptive: asking.Adaptive = False,
-    seed: asking.Seed = 0,
-    certificate: CertificateFile = None,
+    *,
+    problem: Problem,
+    strategy: Strategy,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A new file. Default: standard output.")
+        Path | None, option("A new file. Default: standard output.", metavar="FILE")
     ] = None,
-    header: common.Header = None,
-    transpose: common.Transpose = None,
-    labels: common.Labels = None,
-    first_variable: common.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
-    """A CSV of queries that identify a family, with an empty column for the answers."""
-    from anova_verify.formats.plans import plan_rows, plan_text, write_plan
+    """A CSV of queries that identify a family or a table, with an empty column for the answers.
+
+    Example: anova-verify plan -d 8 --degree 2 --out plan.csv
+    """
+    from anova_verify.formats.plans import write_plan
+
+    learner = learner_for(problem, strategy)
+    listing = as_json and out is None
+    if isinstance(learner, TableLearner):
+        text, record = _table_plan(learner, listing)
+    else:
+        text, record = _family_plan(learner, listing)
+    if out is not None:
+        write_plan(out, text)
+        record["path"] = out
+    if as_json:
+        say_json(record)
+    elif out is None:
+        sys.stdout.writelines(text)
+    else:
+        count = record["queries"]
+        say(f"wrote {count:,} {'query' if count == 1 else 'queries'} to {out}")
+        if strategy.adaptive:
+            say("  fill them in; `learn` with the same options then adds the next round")
+
+
+def _family_plan(learner: FamilyLearner, listing: bool) -> tuple[Iterable[str], dict[str, Any]]:
+    """The CSV, and the JSON record, which holds the queries if `listing`."""
+    from anova_verify.formats.plans import plan_rows, plan_text
     from anova_verify.formats.rounds import first_round
-    from anova_verify.formats.source import Source
     from anova_verify.model.bits import to_strings
 
-    if table is not None:
-        table_asking.refuse(d, degree, sparsity, graph, monomials, noise or None)
-        rows = table_asking.chosen(
-            Source(table, header, transpose), labels, certificate, errors, adaptive
-        )
-        return table_asking.plan(rows, out, as_json)
-    restrictions = degree, sparsity, graph, monomials
-    files = header, first_variable
-    job = chosen(
-        d,
-        restrictions,
-        certificate,
-        files,
-        errors=errors,
-        noise=noise,
-        adaptive=adaptive,
-        seed=seed,
-    )
-    family, points = job.family, job.points
-    if points is None:
-        points = (
-            first_round(job.learn, family.d) if adaptive else plan_rows(family, job.errors, noise)
-        )
-    if out is not None:
-        write_plan(out, plan_text(points))
-    if as_json:
-        where = {"path": str(out)} if out else {"points": to_strings(points)}
-        print(json.dumps({"d": family.d, "queries": len(points), **where}))
-    elif out is not None:
-        print(f"wrote {len(points):,} {'query' if len(points) == 1 else 'queries'} to {out}")
-        if adaptive:
-            print("  fill them in; `learn` with the same options then adds the next round")
+    family, strategy = learner.family, learner.strategy
+    if learner.points is not None:
+        points = learner.points
+    elif strategy.adaptive:
+        points = first_round(learner.learn, family.d)
     else:
-        sys.stdout.writelines(plan_text(points))
-    return None
+        points = plan_rows(family, learner.errors, strategy.noise)
+    listed = {"points": to_strings(points)} if listing else {}
+    return plan_text(points), {"d": family.d, "queries": len(points), **listed}
+
+
+def _table_plan(learner: TableLearner, listing: bool) -> tuple[Iterable[str], dict[str, Any]]:
+    from anova_verify.formats.query_sheets import sheet_text
+
+    table, queries = learner.table, learner.needed([])
+    listed = {"names": [table.query_names[query] for query in queries]} if listing else {}
+    text = sheet_text(table, [(query, "") for query in queries])
+    return [text], {"queries": len(queries), **listed}

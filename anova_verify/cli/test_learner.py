@@ -1,6 +1,5 @@
 """`anova-verify test-learner`."""
 
-import json
 import shlex
 import sys
 import traceback
@@ -12,18 +11,9 @@ from typing import Annotated, Any
 
 import typer
 
-from anova_verify.cli.common import (
-    FAILED,
-    D,
-    Degree,
-    Graph,
-    Json,
-    Monomials,
-    Sparsity,
-    family_from,
-    plain,
-    say,
-)
+from anova_verify.cli import options
+from anova_verify.cli.options import Files, Json, Problem, option
+from anova_verify.cli.printing import finish, say, say_json
 from anova_verify.model.errors import InputError
 
 
@@ -35,41 +25,51 @@ def command(
             help="A function of (oracle, family). MODULE may be the path of a .py file.",
         ),
     ],
-    d: D,
-    degree: Degree = None,
-    sparsity: Sparsity = None,
-    graph: Graph = None,
-    monomials: Monomials = None,
+    d: options.D,
+    degree: options.Degree = None,
+    sparsity: options.Sparsity = None,
+    graph: options.Graph = None,
+    monomials: options.Monomials = None,
     max_queries: Annotated[
-        int | None, typer.Option(metavar="N", help="Its bound. Default: the optimum, or ours.")
+        int | None,
+        option(
+            "The most queries on one target. Default: the optimum if it is found at once, "
+            "or else what `learn` needs.",
+            metavar="N",
+        ),
     ] = None,
     adaptive: Annotated[
-        bool, typer.Option("--adaptive", help="Its queries may depend on earlier answers.")
+        bool, option("Its queries may depend on earlier answers.", "--adaptive")
     ] = False,
     samples: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Random members. Default: all of up to 65,536, else 100."),
+        option("Try N random members. Default: all of up to 65,536, or else 100.", metavar="N"),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Of the sample, and the learner.")] = 0,
+    seed: Annotated[
+        int, option("Draws the sample, and the learner's random numbers.", metavar="N")
+    ] = 0,
     time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For the solver to find agreeing members.")
+        float,
+        option("For a solver to seek two members that the queries confuse.", metavar="SECONDS"),
     ] = 10,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For the learner, on one target.")
-    ] = 15,
+    timeout: Annotated[float, option("For the learner, on one target.", metavar="SECONDS")] = 15,
     isolate: Annotated[
-        bool, typer.Option(help="Run it in a process of its own. A debugger needs --no-isolate.")
+        bool, option("Run it in a process of its own. A debugger needs --no-isolate.")
     ] = True,
-    target: Annotated[
-        str | None, typer.Option(metavar="POLYNOMIAL", help="Replay this one member.")
-    ] = None,
+    target: Annotated[str | None, option("Replay this one member.", metavar="POLYNOMIAL")] = None,
+    header: options.Header = None,
+    first_variable: options.FirstVariable = None,
     as_json: Json = False,
 ) -> None:
-    """Is this learner right, and within its bound?"""
+    """Test a learner of your own: is it right, and within its bound on queries?
+
+    Example: anova-verify test-learner mine.py:learn -d 4 --sparsity 2
+    """
     from anova_verify.runtime.run import running
     from anova_verify.testing import examine
 
-    family = family_from(d, degree, sparsity, graph, monomials)
+    files = Files(header, first_variable=first_variable)
+    family = Problem(d, degree, sparsity, graph, monomials, files=files).family()
     # Whatever the learner prints must stay out of the JSON.
     with redirect_stdout(sys.stderr), running():
         report = examine(
@@ -85,9 +85,11 @@ def command(
             target=target,
         )
     if report.failure is not None:
-        options = {"-d": d, "--degree": degree, "--sparsity": sparsity, "--graph": graph}
         words = ["anova-verify", "test-learner", learner, *["--adaptive"] * adaptive]
-        for flag, value in (options | {"--monomials": monomials}).items():
+        words += [] if header is None else ["--header" if header else "--no-header"]
+        given = {"-d": d, "--degree": degree, "--sparsity": sparsity, "--graph": graph}
+        given |= {"--monomials": monomials, "--first-variable": first_variable}
+        for flag, value in given.items():
             words += [] if value is None else [flag, str(value)]
         for key, value in report.failure.settings.items():
             words += [] if key == "adaptive" else [f"--{key.replace('_', '-')}", str(value)]
@@ -95,11 +97,10 @@ def command(
     if as_json:
         fields = {"verdict": report.verdict, "failure_rate": report.failure_rate} | vars(report)
         fields["counterexample"] = fields.pop("failure") and vars(report.failure)
-        say(json.dumps(fields, default=plain))
+        say_json(fields)
     else:
         say(str(report))
-    if report.failure is not None:
-        raise typer.Exit(FAILED)
+    finish([report.failure is None])
 
 
 def _load(name: str) -> Any:

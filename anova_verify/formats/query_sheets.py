@@ -6,18 +6,13 @@ name is only for the reader.
 
 import csv
 import io
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from anova_verify.algebra.table import Table
-from anova_verify.checker.verify import check_text, text_of
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import separator_of, whole_number
-from anova_verify.model.errors import InputError, brief, many
-from anova_verify.model.questions import TableIdentifies, TableQueries
-from anova_verify.runtime.jobs import local_session
+from anova_verify.model.errors import brief, many
 
 HEADER = "number", "query", "answer"
 
@@ -93,19 +88,3 @@ def symbol_place(table: Table, text: str) -> int:
         i for i, name in enumerate(table.symbol_names) if name and name.casefold() in spellings
     ]
     return alike[0] if len(alike) == 1 else -1
-
-
-def read_certified_queries(path: Path) -> tuple[Table, list[int], int]:
-    """Check a certificate of one-shot queries for a table. Gives that, their places, and E."""
-    text = text_of(path)
-    statement = check_text(text, local_session())
-    question = statement.question
-    if isinstance(question, TableIdentifies) and statement.status == "proved":
-        return Table.of(question.table), list(question.queries), question.errors
-    if isinstance(question, TableQueries) and not question.adaptive and statement.upper is not None:
-        from anova_verify.search.tables import table_witness
-
-        queries = table_witness(question, json.loads(text)["evidence"]) or ()
-        table = Table.of(question.table)
-        return table, [table.place("query", q) for q in queries], question.errors
-    raise InputError(f"{path} gives no one-shot queries for a table. It says: {statement}")
