@@ -26,7 +26,9 @@ def command(
     ] = None,
     minus_one: Annotated[
         int | None,
-        typer.Option(min=0, max=1, help="The bit that -1 stands for.", rich_help_panel=FILES),
+        typer.Option(
+            min=0, max=1, metavar="BIT", help="What -1 stands for.", rich_help_panel=FILES
+        ),
     ] = None,
     hexadecimal: Annotated[
         bool, option("Numbers are hexadecimal, even without 0x.", "--hex", panel=FILES)

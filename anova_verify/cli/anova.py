@@ -24,7 +24,9 @@ def command(
     target: Annotated[
         str, option("The column to explain: a name, or a number from 1.", metavar="COLUMN")
     ],
-    order: Annotated[int, typer.Option(min=1, help="The most columns in one interaction.")] = 2,
+    order: Annotated[
+        int, typer.Option(min=1, metavar="K", help="The most columns in one interaction.")
+    ] = 2,
     categorical: Annotated[
         list[str] | None,
         option("Take this column's numbers as categories. Repeatable.", metavar="COLUMN"),

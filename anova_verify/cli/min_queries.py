@@ -54,7 +54,9 @@ def command(
     ] = "auto",
     form: Annotated[
         Literal["text", "csv", "latex"] | None,
-        typer.Option("--format", case_sensitive=False, help="Print the results as a table."),
+        typer.Option(
+            "--format", case_sensitive=False, metavar="NAME", help="A table: text, csv or latex."
+        ),
     ] = None,
     thesis: Annotated[bool, option("Show the thesis's bounds beside the results.")] = True,
     search: Search,

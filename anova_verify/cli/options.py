@@ -24,7 +24,7 @@ DEFAULT_OUT = Path("anova-verify-out")
 FAMILY, FILES, SEARCH = "The family of polynomials, or a table", "Reading files", "The search"
 
 
-def option(help: str, *names: str, metavar: str | None = None, panel: str | None = None) -> Any:
+def option(help: str, *names: str, metavar: str = "", panel: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
 
 
@@ -61,7 +61,9 @@ Header = Annotated[
 ]
 FirstVariable = Annotated[
     int | None,
-    typer.Option(min=0, max=1, help="Files count from this number.", rich_help_panel=FILES),
+    typer.Option(
+        min=0, max=1, metavar="N", help="Files count variables from N.", rich_help_panel=FILES
+    ),
 ]
 AnswerColumn = Annotated[
     str | None,

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -35,7 +36,8 @@ def test_each_public_name_resolves(name):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_takes_json_and_refuses_an_unknown_option(cli, command):
-    assert "json" in cli(command, "--help").out
+    page = cli(command, "--help").out
+    assert "json" in page and "Example: " in page
     assert cli(command, "--no-such-option").code == 2
 
 
@@ -69,3 +71,25 @@ def test_a_closed_pipe_is_no_negative_answer(tmp_path):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("null-weight bad", "css-distance bad bad", "odd-cover bad -d 2", "audit no-such-claim"),
+        *("identifies bad -d 2", "min-queries -d 2 --method none", "learn bad -d 1 --errors 1"),
+        *("anova bad --target y", "export absent"),
+    ],
+)
+def test_a_refused_command_leaves_no_folder(cli, command):
+    Path("bad").write_text("x0,answer\n0,7\n")
+    Path("old").mkdir()
+    assert cli(*command.split(), "--out", "old/a/b").code == 2
+    assert list(Path("old").iterdir()) == []
+
+
+def test_a_learner_s_family_takes_the_flags_for_files(cli):
+    Path("terms").write_text("1 2\n")
+    words = "test-learner", "anova_verify:learn", "-d", 2, "--monomials", "terms", "--no-isolate"
+    assert "--first-variable 1" in cli(*words).err
+    assert cli(*words, "--first-variable", 1).code == 0

@@ -1,7 +1,5 @@
 """Files that say more than their bits: several matrices, another field, decimal commas."""
 
-from pathlib import Path
-
 import pytest
 
 from anova_verify.formats.lists import read_graph, read_points, read_sets
@@ -208,12 +206,3 @@ def test_two_boxes_under_headings_are_not_one(write):
 
 def test_one_query(cli):
     assert "wrote 1 query to" in cli("plan", "-d", 2, "--degree", 0, "--out", "plan.csv").out
-
-
-@pytest.mark.parametrize("rows", ["0,0\n1,1\n", "0,2\n", "0,\n1,\n"])
-def test_a_refused_learn_leaves_no_folder(cli, rows):
-    Path("sheet").write_text("x0,answer\n" + rows)
-    Path("old").mkdir()
-    errors = int(rows != "0,0\n1,1\n")
-    assert cli("learn", "sheet", "-d", 1, "--errors", errors, "--out", "old/a/b").code == 2
-    assert list(Path("old").iterdir()) == []
