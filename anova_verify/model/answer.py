@@ -21,8 +21,6 @@ class Certificate:
 
     text: str = field(repr=False)
     path: Path | None = None
-    # A text that this process has checked, and what each side of it showed.
-    checked: tuple[str, Any] | None = field(default=None, repr=False, compare=False)
 
     def __fspath__(self) -> str:
         if self.path is None:

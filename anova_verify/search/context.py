@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.session import Bound
-from anova_verify.model.answer import Answer, Side
+from anova_verify.model.answer import Side
 from anova_verify.model.errors import GaveUp, Rejected, SolverError
 from anova_verify.model.questions import Question
-from anova_verify.runtime.run import current, tick, using
-from anova_verify.search.ledger import Evidence, Ledger
+from anova_verify.runtime.run import current, using
+from anova_verify.search.ledger import Enumeration, Ledger
 from anova_verify.search.work import Work
 
 Q = TypeVar("Q", bound=Question)
@@ -73,27 +73,25 @@ class Context:
                 raise
 
     def submit(
-        self, side: Side, proof: Proof, bound: Bound | None = None, tick_cost: float = 0
+        self,
+        side: Side,
+        proof: Proof,
+        bound: Bound | None = None,
+        finished: Enumeration | None = None,
     ) -> Any:
         """Have the proof checked and kept, unless its `bound` is no improvement.
 
         The result is None, or the counterexample if a replay has met one. Any other rejection is a
         fault. Once the question is settled this does not return: the search ends here.
 
-        Where the replay is itself the search, each of its ticks counts as `tick_cost` of work, so
-        that the turn can end inside it. Such a rule must not tick inside its parallel pieces.
-        Any other proof was found in time, so its check may run a little past the time limit.
+        If the search has `finished` the very enumeration that the proof's rule would start, the
+        checker takes that over. The proof was found in time, so its check may run a little late.
         """
-
-        def monitor(note: str) -> None:
-            tick(note)
-            self.work.spend(tick_cost)
-
         if not self._ledger.improved_by(side, bound):
             return None
-        with using(current() if tick_cost else current().with_grace()):
+        with using(current().with_grace()):
             try:
-                self._ledger.check(side, proof, bound, monitor if tick_cost else tick)
+                self._ledger.check(side, proof, bound, finished)
             except Rejected as rejection:
                 if rejection.counterexample is None:
                     message = f"the checker rejected a search's proof: {rejection}"
@@ -111,15 +109,12 @@ class Context:
         Its proofs are not checked again when they appear inside the next proof that is submitted.
         """
         ledger = checked_proofs(question, search, self.work, target)
-        self._ledger.rely_on(ledger)
+        self.rely_on(ledger)
         return ledger
 
-    def rely_on(self, answer: Answer) -> Evidence:
-        """The proofs of an earlier answer, spared a second check as those of `ask` are."""
-        ledger = Ledger(answer.question)
-        ledger.resume(answer)
-        self._ledger.rely_on(ledger)
-        return ledger.evidence
+    def rely_on(self, part: Ledger) -> None:
+        """Spare these proofs a second check, inside the next proof that is submitted."""
+        self._ledger.rely_on(part)
 
 
 def checked_proofs(question: Q, search: Search[Q], work: Work, target: int | None = None) -> Ledger:

@@ -2,12 +2,14 @@
 
 import math
 from pathlib import Path
+from typing import Any, Protocol
+from weakref import WeakKeyDictionary
 
 from anova_verify.checker.core import certificate
 from anova_verify.checker.core.fields import MAX_BYTES, MAX_VALUES, Field, Proof, value_count
-from anova_verify.checker.core.session import Bound, Monitor, Session, Shown
+from anova_verify.checker.core.session import Bound, Session, Shown
 from anova_verify.checker.verify import rejecting
-from anova_verify.model.answer import Answer, Certificate, Side, Statement
+from anova_verify.model.answer import Certificate, Side, Statement
 from anova_verify.model.errors import GaveUp, Rejected
 from anova_verify.model.questions import Question
 from anova_verify.runtime.jobs import local_map
@@ -18,13 +20,26 @@ Evidence = dict[Side, Proof]
 # What the checker has said of proofs for sub-questions, by question, side and the proof's text.
 Checked = dict[tuple[Question, Side], dict[str, Shown]]
 
+# The certificates that this process has made. Others, such as unpickled ones, are not believed.
+_OURS: WeakKeyDictionary[Certificate, tuple[Question, dict[Side, Shown]]] = WeakKeyDictionary()
+
+
+class Enumeration(Protocol):
+    """One of the checker's own replays, which a search may run. Its `inputs` determine it."""
+
+    inputs: Any
+
 
 class _Remembering(Session):
-    """Does not check again a proof that it has accepted, letter for letter, for this question."""
+    """Repeats neither the check of a proof for the same question, nor a finished enumeration."""
 
-    def __init__(self, checked: Checked, monitor: Monitor) -> None:
-        super().__init__(monitor, local_map)
-        self._checked = checked
+    def __init__(self, checked: Checked, finished: Enumeration | None) -> None:
+        super().__init__(tick, local_map)
+        self._checked, self._finished = checked, finished
+
+    def resume(self, enumeration: Any) -> Any:
+        same = self._finished is not None and self._finished.inputs == enumeration.inputs
+        return self._finished if same else enumeration
 
     def apply(self, question: Question, side: Side, proof: Field) -> Shown:
         known = self._checked.get((question, side))
@@ -69,7 +84,9 @@ class Ledger:
         for side, proof in part.evidence.items():
             self._parts.setdefault((part.question, side), {})[compact(proof)] = part._shown[side]
 
-    def check(self, side: Side, proof: Proof, bound: Bound | None, monitor: Monitor) -> None:
+    def check(
+        self, side: Side, proof: Proof, bound: Bound | None, finished: Enumeration | None = None
+    ) -> None:
         """Keep the proof, or raise `Rejected`. It is checked as a file would hold it."""
         text = compact(proof)
         # Each side may use half of each limit, so that the whole is within them.
@@ -77,7 +94,7 @@ class Ledger:
         if len(whole) > MAX_BYTES // 2 or value_count(whole) > MAX_VALUES // 2:
             raise GaveUp("the proof is larger than a certificate may hold")
         field = Field(Field.parse(text).value, ("evidence", side))
-        shown = _Remembering(self._parts, monitor).apply(self.question, side, field)
+        shown = _Remembering(self._parts, finished).apply(self.question, side, field)
         if shown.bound != bound:
             raise Rejected(f"the search states {bound}, but its proof shows {shown.bound}")
         self._keep(side, field.value, shown)
@@ -96,18 +113,19 @@ class Ledger:
             self._keep(side, top["evidence"][side].value, shown)
 
     def certificate(self, path: Path | None = None) -> Certificate:
-        text = self.text
-        return Certificate(text, path, (text, dict(self._shown)))
+        made = Certificate(self.text, path)
+        _OURS[made] = self.question, dict(self._shown)
+        return made
 
-    def resume(self, answer: Answer) -> None:
-        """Take up an answer of our own search, with no second check. Never one from a cluster."""
-        text, shown = answer.certificate.checked or (None, {})
-        if text != answer.certificate.text or answer.question != self.question:
-            self.adopt(answer.certificate.text)
+    def resume(self, earlier: Certificate) -> None:
+        """Like `adopt`, but with no second check of a certificate that this process has made."""
+        question, sides = _OURS.get(earlier, (None, {}))
+        if question != self.question:
+            self.adopt(earlier.text)
             return
-        evidence = Field.parse(answer.certificate.text)["evidence"]
-        for side in shown:
-            self._keep(side, evidence[side].value, shown[side])
+        evidence = Field.parse(earlier.text)["evidence"]
+        for side, shown in sides.items():
+            self._keep(side, evidence[side].value, shown)
 
     def _keep(self, side: Side, proof: Proof, shown: Shown) -> None:
         if self.improved_by(side, shown.bound):

@@ -12,7 +12,7 @@ from anova_verify.model.errors import GaveUp, InputError, brief
 from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import current, using
 from anova_verify.search.context import Context
-from anova_verify.search.ledger import Evidence
+from anova_verify.search.ledger import Evidence, Ledger
 from anova_verify.search.min_queries import witness_of
 from anova_verify.search.solve import solve
 
@@ -22,7 +22,8 @@ RULES = {"lower": "easier-question", "upper": "harder-question"}
 def share_bounds(answers: Iterable[Answer]) -> list[Answer]:
     """These answers of `min_queries`, each open one with the best bounds that the others imply.
 
-    Nothing is searched, and no proof is checked again, so the time limit does not apply.
+    Nothing is searched, and the time limit does not apply. A proof is checked again only if it
+    comes from another process.
 
     >>> import anova_verify as av
     >>> known = av.min_queries(av.Family(6, degree=2, sparsity=1))
@@ -49,8 +50,11 @@ def _narrowed(
 
     def search(question: MinQueries, context: Context) -> None:
         for side, bound, source in offers:
+            other = Ledger(source.question)
+            other.resume(source.certificate)
+            context.rely_on(other)
             proof = {"rule": RULES[side], "question": json.loads(source.question.text)}
-            context.submit(side, proof | {"proof": context.rely_on(source)[side]}, bound)
+            context.submit(side, proof | {"proof": other.evidence[side]}, bound)
         raise GaveUp(answer.reason)
 
     def witness(evidence: Evidence) -> Any:

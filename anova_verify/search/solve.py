@@ -51,7 +51,7 @@ def solve(
         # The checker sees the question as a file would hold it.
         ledger = Ledger(read_question(Field.parse(question.text)))
         if start is not None:
-            ledger.resume(start)
+            ledger.resume(start.certificate)
         file = CertificateFile(run.out / file_name(question, method), ledger) if run.out else None
         checkpoints = file.path.parent / ".pieces" / file.path.stem if file else None
 
@@ -109,7 +109,7 @@ def _adopt_earlier(ledger: Ledger, run: Run, method: str) -> Answer | None:
         if (answer.question, answer.method) == (ledger.question, method):
             try:
                 if answer.rules:
-                    ledger.adopt(answer.certificate.text)
+                    ledger.resume(answer.certificate)
             except Rejected as rejection:
                 warn(f"a worker's certificate is rejected and not used: {rejection}")
                 return None

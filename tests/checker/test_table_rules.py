@@ -155,13 +155,14 @@ def test_the_loops_find_a_plan_exactly_when_a_case_has_one(errors, repeats):
         )
         case = Case(np.pad(least, (before, 0)), np.pad(most, (before, 0)))
         for size in best - 1, best:
-            state, further = search.start(case, size), None
-            while further is None and not state.exhausted:
-                further = search.advance(state)[1]
-            assert (further is not None) == (size == best < 30), (trial, size)
-            if further is not None:
-                plan = [*np.flatnonzero(case.least), *further]
-                assert (search.supports[:, plan].sum(axis=1) >= demand).all() and len(plan) == size
+            state = search.start(case, size)
+            while state.plan is None and not state.exhausted:
+                search.advance(state)
+            assert (state.plan is not None) == (size == best < 30), (trial, size)
+            assert search.has_refuted(case, size) == (state.plan is None)
+            assert not search.has_refuted(case, size + 1)
+            if state.plan is not None:
+                assert (search.supports @ state.plan >= demand).all() and state.plan.sum() == size
 
 
 @pytest.mark.parametrize(("demand", "copies", "least"), [(1, 1, 2), (3, 3, 5)])

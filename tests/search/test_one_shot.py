@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.model.bits import ball_size, to_strings
 from anova_verify.model.questions import MinQueries
@@ -119,15 +120,25 @@ def test_the_certificate_does_not_depend_on_the_cores(family, errors):
 
 
 def test_a_bound_is_enumerated_once(monkeypatch):
-    searches, run = [], ColumnSearch.run
+    searches, run = set(), ColumnSearch.run
 
-    def counting_run(search, session):
-        searches.append(search.rows)
+    def noting_run(search, session):
+        searches.add(search)
         return run(search, session)
 
-    monkeypatch.setattr(ColumnSearch, "run", counting_run)
+    monkeypatch.setattr(ColumnSearch, "run", noting_run)
     assert av.min_queries(av.Family(13, degree=2, sparsity=1), jobs=1).lower == 9
-    assert searches.count(8) == 1
+    assert [search.rows for search in searches].count(8) == 1
+
+
+def test_the_checker_takes_over_only_the_enumeration_that_it_would_start():
+    question = MinQueries(av.Family(6, degree=2, sparsity=1))
+    proof = {"rule": "column-search", "queries": 6, "variables": list(range(6))}
+    for family, rows in (av.Family(7, degree=2, sparsity=2), 6), (question.family, 5):
+        finished = ColumnSearch(family, rows, heavy=False)
+        assert finished.run(Session()) is None
+        with pytest.raises(av.Rejected, match="need only 6 queries"):
+            Ledger(question).check("lower", proof, 7, finished)
 
 
 @pytest.mark.parametrize("table", [0, 2**12, 2**23])

@@ -1,12 +1,15 @@
 """Bounds that come from elsewhere: other cells, the user's set, and one-shot sets."""
 
 import json
+import pickle
 from dataclasses import replace
 
 import pytest
 
 import anova_verify as av
 from anova_verify.checker.replay.columns import ColumnSearch
+from anova_verify.model.questions import MinQueries
+from anova_verify.search import ledger
 from anova_verify.search.share import share_bounds
 from tests.support.queries import brute_identifies
 
@@ -48,6 +51,20 @@ def test_an_altered_certificate_is_checked_again():
         share_bounds([forged, unknown])
     with pytest.raises(av.InputError, match="answers of min_queries"):
         share_bounds([av.ball_weight(3, 1)])
+
+
+def test_an_answer_from_another_process_is_checked(monkeypatch):
+    stored = pickle.dumps(av.min_queries(pairs(10)))
+    unknown, replayed, run = av.min_queries(pairs(11), at_most=12), [], ColumnSearch.run
+    monkeypatch.setattr(ledger, "_OURS", {})
+    monkeypatch.setattr(ColumnSearch, "run", lambda *given: replayed.append(1) or run(*given))
+    assert share_bounds([pickle.loads(stored), unknown])[1].lower == 8 and replayed
+
+
+def test_a_certificate_holds_for_its_own_question_alone():
+    hard, unknown = av.min_queries(pairs(10)), av.min_queries(pairs(7), at_most=8)
+    with pytest.raises(av.Rejected, match="another question"):
+        share_bounds([replace(hard, question=MinQueries(pairs(6))), unknown])
 
 
 def test_a_large_adaptive_question_takes_a_one_shot_set():

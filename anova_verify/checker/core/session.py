@@ -88,6 +88,10 @@ class Session:
     def refuted(self, question: Question, proof: Field) -> None:
         self._rely(question, "refuted", proof)
 
+    def resume(self, enumeration: Item) -> Item:
+        """This new enumeration. A subclass may give one with equal `inputs` that is further on."""
+        return enumeration
+
     def refutation_seen(self, formula: Formula, refutation: Field) -> None:
         """Told of each formula and its accepted refutation, so that a subclass can export them."""
 

@@ -57,6 +57,7 @@ class ColumnSearch:
         within("queries in a column search", rows, MAX_ROWS)
         within("columns in a column search", family.d, MAX_COLUMNS)
         within("monomials in a column search", family.monomial_count, MAX_MONOMIALS)
+        self.inputs = family, rows, heavy, tuple(among), least
         self.rows, self.among = rows, () if is_linear(family) else among
         self.orders = _orders(family) if self.among else []
         self.parts: list[Part] = []

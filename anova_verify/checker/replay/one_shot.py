@@ -73,6 +73,6 @@ def code_search(session: Session, question: MinQueries, proof: Field) -> Bound:
 
 
 def _replay(session: Session, search: ColumnSearch, proof: Field) -> int:
-    if columns := search.run(session):
-        proof.reject(f"the columns {columns} need only {search.rows} queries", columns)
+    if columns := session.resume(search).run(session):
+        proof.reject(f"the columns {columns} need only {search.rows} queries")
     return search.rows + 1

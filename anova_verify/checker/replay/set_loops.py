@@ -1,9 +1,9 @@
 """The search for a small plan that meets listed supports. docs/rules/tables.md proves each cut.
 
-A set of queries, or of rows, is an array of words with BITS bits each, so none is negative. At each
-level of the search, `unmet[level, j]` has the rows that need more than j further queries, `free`
-the queries that may still be asked, and `untried` those of them that are yet to be branched on.
+A set of queries, or of rows, is an array of words with BITS bits each, so none is negative.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,142 +14,107 @@ Array = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 BITS = 63
-# The control array.
-LEVEL, STEPS, BUDGET, REPEATS = range(4)
+UNCHOSEN, NONE = -2, -1
+# Any weights are sound. With at most 2^26 entries in the supports, every sum stays below 2^62.
+UNIT, MAX_WEIGHT = 2**16, 2**18
 # These only steer the search. With up to SHORT queries left, a level looks at SAMPLE unmet rows.
 # With more it weighs WEIGHED rows for each query left, in some rounds.
-SHORT, SAMPLE, WEIGHED, ROUNDS, ROOT_ROUNDS = 3, 48, 32, 12, 400
-# Any weights are sound. This keeps every sum below 2^62.
-MAX_WEIGHT = 2**20
+SHORT, SAMPLE, WEIGHED, ROUNDS, ROOT_ROUNDS = 3, 48, 24, 16, 400
 
 
-@helper
-def lowest(word: int) -> int:
-    return popcount(~word & (word - 1))
+class Problem(NamedTuple):
+    supports: Array  # For each row, its queries.
+    columns: Array  # For each query, its rows.
+    repeats: bool
+
+
+class Stack(NamedTuple):
+    """At each level, as many queries have been asked."""
+
+    unmet: Array  # `unmet[level, j]` has the rows that need more than j further queries.
+    free: Array  # The queries that may still be asked.
+    branch: Array  # The unmet row whose queries are being tried, or UNCHOSEN.
+    asked: Array  # The query that leads to the next level.
+    weights: Array  # For each row. They only steer.
+
+
+class Sample(NamedTuple):
+    """Room for some unmet rows of one level, and for weighing them."""
+
+    rows: Array
+    needs: Array
+    supports: Array  # [word, row]
+    weights: Array
+    shortfalls: Array
+    slopes: Floats
+    scarcity: Floats
+    loads: Array  # [word, bit], for each query.
+    merits: Array  # The same, added up over the rounds.
 
 
 @Kernel
 def advance(
-    control: Array,
-    supports: Array,
-    columns: Array,
-    unmet: Array,
-    free: Array,
-    untried: Array,
-    asked: Array,
-    weights: Array,
-    loads: Array,
-) -> bool:
-    """Whether `asked`, from level 1 to LEVEL, is a plan. Else the STEPS are spent, or LEVEL < 0.
+    problem: Problem, stack: Stack, sample: Sample, most: int, level: int, budget: int
+) -> tuple[bool, int, int]:
+    """Go on from `level` for about `budget` steps, towards a plan of at most `most` queries.
 
-    Level 0 asks a query that meets no row, so that the root is entered as any other level is.
+    Returns whether those asked are one, the level reached, and the steps. The level is -1 if there
+    is no plan.
     """
-    rows, needs = np.empty(len(supports), np.int64), np.empty(len(supports), np.int64)
-    level, words = control[LEVEL], free.shape[1]
-    while level >= 0 and control[STEPS] > 0:
-        control[STEPS] -= 16 + 2 * words
-        left = control[BUDGET] - level
-        query = _take(untried, loads, level, left >= SHORT)
-        if query < 0:
+    supports, columns = problem.supports, problem.columns
+    unmet, free, branch = stack.unmet, stack.free, stack.branch
+    steps, words = 0, free.shape[1]
+    while level >= 0 and steps < budget:
+        steps += 16 + 2 * words
+        left = most - level
+        if left > SHORT or branch[level] == UNCHOSEN:
+            count = _list_unmet(unmet, level, sample, max(WEIGHED * left, SAMPLE))
+            if count == 0:
+                return True, level, steps
+            steps += unmet.shape[1] * unmet.shape[2] // 2 + count * (4 + words)
+            possible = left > 0
+            if left > SHORT:
+                possible, cost = _weigh(problem, stack, level, left, sample, count)
+                steps += cost
+            branch[level] = _scarcest(problem, free, level, sample, count) if possible else NONE
+        query = _next_query(supports, free, level, branch[level], sample.merits, left > SHORT)
+        if query == NONE:
             level -= 1
             continue
-        asked[level] = query
+        stack.asked[level] = query
         for word in range(words):
             free[level + 1, word] = free[level, word]
         # Cut 1: the later branches of this level do not ask this query.
         free[level, query // BITS] &= ~(1 << query % BITS)
-        if not control[REPEATS]:
+        if not problem.repeats:
             free[level + 1, query // BITS] = free[level, query // BITS]
-        if not _narrow(control, supports, columns, unmet, free, level, query, left):
-            continue
-        most = WEIGHED * left if left > SHORT else SAMPLE
-        count = _ask(columns, unmet, level, query, rows, needs, most)
-        if count == 0:
-            control[LEVEL] = level
-            return True
-        control[STEPS] -= unmet[0].size // 2 + count * (8 + words)
-        if left > SHORT and not _weigh(
-            control, supports, free, level + 1, left, rows[:count], needs, weights, loads
-        ):
-            continue
-        row = _scarcest(supports, free, level + 1, rows[:count], needs, control[REPEATS])
-        if row >= 0:
+        possible, cost = _narrow(problem, stack, level, query, left - 1)
+        steps += cost
+        if possible:
+            for j in range(unmet.shape[1] - 1):
+                for word in range(unmet.shape[2]):
+                    unmet[level + 1, j, word] = _needing(columns, unmet, level, query, j, word)
             level += 1
-            for word in range(words):
-                untried[level, word] = supports[row, word] & free[level, word]
-    control[LEVEL] = level
-    return False
+            branch[level] = UNCHOSEN
+    return False, level, steps
 
 
 @helper
-def _take(untried: Array, loads: Array, level: int, by_load: bool) -> int:
-    """Remove the first untried query, or that of most load. The result is -1 if there is none."""
-    best = -1
-    for word in range(untried.shape[1]):
-        bits = untried[level, word]
-        while bits and (by_load or best < 0):
-            query = BITS * word + lowest(bits)
-            bits &= bits - 1
-            if best < 0 or loads[level, query] > loads[level, best]:
-                best = query
-    if best >= 0:
-        untried[level, best // BITS] &= ~(1 << best % BITS)
-    return best
+def _lowest(word: int) -> int:
+    return popcount(~word & (word - 1))
 
 
 @helper
-def _needing(columns: Array, unmet: Array, level: int, query: int, j: int, word: int) -> int:
-    """A word of the rows that need more than j further queries, once this one is asked."""
-    rows: int = unmet[level, j, word] & ~columns[query, word] | unmet[level, j + 1, word]
-    return rows
-
-
-@helper
-def _narrow(
-    control: Array,
-    supports: Array,
-    columns: Array,
-    unmet: Array,
-    free: Array,
-    level: int,
-    query: int,
-    left: int,
-) -> bool:
-    """Cut 2: no row may need more than the `left` queries. One that needs all holds them all."""
-    demand = unmet.shape[1] - 1
-    for word in range(columns.shape[1] if left <= demand else 0):
-        control[STEPS] -= 2
-        if left < demand and _needing(columns, unmet, level, query, left, word):
-            return False
-        tight = _needing(columns, unmet, level, query, left - 1, word) if left else 0
-        while tight:
-            row, some = BITS * word + lowest(tight), 0
-            tight &= tight - 1
-            control[STEPS] -= 4 + free.shape[1] // 2
-            for place in range(free.shape[1]):
-                free[level + 1, place] &= supports[row, place]
-                some |= free[level + 1, place]
-            if not some:
-                return False
-    return True
-
-
-@helper
-def _ask(
-    columns: Array, unmet: Array, level: int, query: int, rows: Array, needs: Array, most: int
-) -> int:
-    """Fill in the next level. List up to `most` of its unmet rows with their needs, and count."""
-    demand, count = unmet.shape[1] - 1, 0
-    for j in range(demand):
-        for word in range(columns.shape[1]):
-            unmet[level + 1, j, word] = _needing(columns, unmet, level, query, j, word)
-    for j in range(demand - 1, -1, -1):
-        for word in range(columns.shape[1]):
-            bits = unmet[level + 1, j, word] & ~unmet[level + 1, j + 1, word]
+def _list_unmet(unmet: Array, level: int, sample: Sample, most: int) -> int:
+    """List up to `most` unmet rows with their needs, the neediest first, and count them."""
+    count = 0
+    for j in range(unmet.shape[1] - 2, -1, -1):
+        for word in range(unmet.shape[2]):
+            bits = unmet[level, j, word] & ~unmet[level, j + 1, word]
             while bits:
                 if count == most:
                     return count
-                rows[count], needs[count] = BITS * word + lowest(bits), j + 1
+                sample.rows[count], sample.needs[count] = BITS * word + _lowest(bits), j + 1
                 bits &= bits - 1
                 count += 1
     return count
@@ -164,113 +129,141 @@ def _free_queries(supports: Array, free: Array, level: int, row: int) -> int:
 
 
 @helper
-def _scarcest(
-    supports: Array, free: Array, level: int, rows: Array, needs: Array, again: int
+def _scarcest(problem: Problem, free: Array, level: int, sample: Sample, count: int) -> int:
+    """The listed row with fewest free queries to spare. Cut 3: NONE if it has too few."""
+    best, least = NONE, 1 << 40
+    for i in range(count):
+        spare = _free_queries(problem.supports, free, level, sample.rows[i]) - sample.needs[i]
+        if spare < least:
+            best, least = sample.rows[i], spare
+    return best if least >= 0 or problem.repeats else NONE
+
+
+@helper
+def _next_query(
+    supports: Array, free: Array, level: int, row: int, merits: Array, by_merit: bool
 ) -> int:
-    """The row with fewest free queries for its need. Cut 3: -1 if some row has too few."""
-    best, best_count = 0, 1 << 40
-    for i in range(len(rows)):
-        count = _free_queries(supports, free, level, rows[i])
-        if count < (1 if again else needs[i]):
-            return -1
-        if count * needs[best] < best_count * needs[i]:
-            best, best_count = i, count
-    return int(rows[best])
+    """The row's first free query, or that of most merit. NONE if there is none, or no row."""
+    best, top = NONE, -1
+    for word in range(free.shape[1] if row != NONE else 0):
+        bits = supports[row, word] & free[level, word]
+        while bits:
+            bit = _lowest(bits)
+            if not by_merit:
+                return BITS * word + bit
+            if merits[word, bit] > top:
+                best, top = BITS * word + bit, merits[word, bit]
+            bits &= bits - 1
+    return best
+
+
+@helper
+def _needing(columns: Array, unmet: Array, level: int, query: int, j: int, word: int) -> int:
+    """A word of the rows that need more than j further queries, once this one is asked."""
+    rows: int = unmet[level, j, word] & ~columns[query, word] | unmet[level, j + 1, word]
+    return rows
+
+
+@helper
+def _narrow(problem: Problem, stack: Stack, level: int, query: int, left: int) -> tuple[bool, int]:
+    """Cut 2: no row may need more than the `left` queries. One that needs all holds them all.
+
+    Returns whether a plan is still possible after this query, and the steps.
+    """
+    columns, unmet, free = problem.columns, stack.unmet, stack.free
+    demand, steps = unmet.shape[1] - 1, 0
+    for word in range(unmet.shape[2] if left <= demand else 0):
+        steps += 2
+        if left < demand and _needing(columns, unmet, level, query, left, word):
+            return False, steps
+        tight = _needing(columns, unmet, level, query, left - 1, word) if left else 0
+        while tight:
+            row, some = BITS * word + _lowest(tight), 0
+            tight &= tight - 1
+            steps += 4 + free.shape[1] // 2
+            for place in range(free.shape[1]):
+                free[level + 1, place] &= problem.supports[row, place]
+                some |= free[level + 1, place]
+            if not some:
+                return False, steps
+    return True, steps
 
 
 @helper
 def _weigh(
-    control: Array,
-    supports: Array,
-    free: Array,
-    level: int,
-    left: int,
-    rows: Array,
-    needs: Array,
-    weights: Array,
-    loads: Array,
-) -> bool:
-    """Cut 4: with any weights on the rows, the queries' loads must add up to the weighted needs."""
-    words, heaviest = free.shape[1], np.empty(left, np.int64)
-    slopes, scarcity = np.zeros(len(rows)), np.ones(len(rows))
-    for i in range(len(rows)):
-        weights[level, rows[i]] = weights[level - 1, rows[i]]
-        scarcity[i] = 1 / (1 + _free_queries(supports, free, level, rows[i])) ** 2
-    for turn in range(ROOT_ROUNDS if level == 1 else ROUNDS):
-        slack = 0
-        for query in range(loads.shape[1]):
-            loads[level, query] = 0
-        for i in range(len(rows)):
-            weight = weights[level, rows[i]]
-            slack -= weight * needs[i]
-            for word in range(words if weight else 0):
-                bits = supports[rows[i], word] & free[level, word]
-                control[STEPS] -= 2 + 2 * popcount(bits)
-                while bits:
-                    loads[level, BITS * word + lowest(bits)] += weight
-                    bits &= bits - 1
-        control[STEPS] -= 100 + 6 * loads.shape[1] + len(rows) * (4 + words)
-        count = _heaviest(free, loads, level, heaviest, control[REPEATS])
-        for place in range(count):
-            slack += loads[level, heaviest[place]]
+    problem: Problem, stack: Stack, level: int, left: int, sample: Sample, count: int
+) -> tuple[bool, int]:
+    """Cut 4: with any weights on the rows, the queries' loads must add up to the weighted needs.
+
+    Returns whether a plan is still possible, and the steps.
+    """
+    free, loads, words = stack.free, sample.loads, stack.free.shape[1]
+    copies = stack.unmet.shape[1] - 1 if problem.repeats else 1
+    for i in range(count):
+        row = sample.rows[i]
+        for word in range(words):
+            sample.supports[word, i] = problem.supports[row, word]
+        sample.weights[i], sample.slopes[i] = stack.weights[level, row], 0
+        sample.scarcity[i] = 1 / (1 + _free_queries(problem.supports, free, level, row))
+    sample.merits.fill(0)
+    slack, steps = 0, count * (4 + words)
+    for turn in range(ROOT_ROUNDS if level == 0 and stack.branch[0] == UNCHOSEN else ROUNDS):
+        needed, weighted = _add_loads(free, level, sample, count)
+        steps += count + words * (64 + count // 4 + 8 * weighted)
+        slack = left * UNIT - needed
+        for word in range(words):
+            for bit in range(BITS):
+                slack += copies * max(loads[word, bit] - UNIT, 0)
+                sample.merits[word, bit] += loads[word, bit]
         if slack < 0:
-            return False
-        # A query that cannot stand in for the last of the heaviest is in no plan.
-        for query in range(loads.shape[1] if count == left else 0):
-            if slack - loads[level, heaviest[left - 1]] + loads[level, query] < 0:
-                free[level, query // BITS] &= ~(1 << query % BITS)
-        _slopes(supports, rows, needs, heaviest[:count], slopes, 0.75 if turn else 0.0)
-        _adjust(weights[level], rows, slopes, scarcity, slack)
-    return True
+            break
+        for word in range(words):
+            too_light = 0
+            for bit in range(BITS):
+                too_light |= int(loads[word, bit] < UNIT - slack) << bit
+            free[level, word] &= ~too_light
+        _adjust_weights(sample, count, copies, slack, 0.75 if turn else 0.0)
+    for i in range(count):
+        row = sample.rows[i]
+        stack.weights[level, row] = stack.weights[level + 1, row] = sample.weights[i]
+    return slack >= 0, steps
 
 
 @helper
-def _slopes(
-    supports: Array, rows: Array, needs: Array, chosen: Array, slopes: Floats, memory: float
-) -> None:
-    """By how much the chosen queries fall short of each row's need, averaged over the rounds."""
-    members, times = np.zeros(supports.shape[1], np.int64), 1
-    for query in chosen:
-        times += members[query // BITS] >> query % BITS & 1
-        members[query // BITS] |= 1 << query % BITS
-    for i in range(len(rows)):
-        short = needs[i]
-        for word in range(len(members)):
-            short -= times * popcount(supports[rows[i], word] & members[word])
-        slopes[i] = memory * slopes[i] + (1 - memory) * short
+def _add_loads(free: Array, level: int, sample: Sample, count: int) -> tuple[int, int]:
+    """Find the free queries' loads. Returns the weighted needs, and how many rows have weight."""
+    needed = weighted = 0
+    sample.loads.fill(0)
+    for i in range(count):
+        weight = sample.weights[i]
+        if weight:
+            needed, weighted = needed + weight * sample.needs[i], weighted + 1
+            for word in range(free.shape[1]):
+                bits = sample.supports[word, i] & free[level, word]
+                for bit in range(BITS):
+                    sample.loads[word, bit] += weight * (bits >> bit & 1)
+    return needed, weighted
 
 
 @helper
-def _adjust(weights: Array, rows: Array, slopes: Floats, scarcity: Floats, slack: int) -> None:
-    """A subgradient step towards no slack, which favours the rows that few queries meet."""
+def _adjust_weights(sample: Sample, count: int, copies: int, slack: int, memory: float) -> None:
+    """A subgradient step towards no slack, which favours the rows that few queries meet.
+
+    A row's slope is by how much the queries with a load over UNIT fall short of its need.
+    """
+    slopes, scarcity, weights = sample.slopes, sample.scarcity, sample.weights
+    for i in range(count):
+        sample.shortfalls[i] = sample.needs[i]
+    for word in range(len(sample.loads)):
+        heavy = 0
+        for bit in range(BITS):
+            heavy |= int(sample.loads[word, bit] > UNIT) << bit
+        for i in range(count):
+            sample.shortfalls[i] -= copies * popcount(sample.supports[word, i] & heavy)
     norm = 1e-9
-    for i in range(len(rows)):
-        if slopes[i] > 0 or weights[rows[i]] > 0:
-            norm += slopes[i] * slopes[i] * scarcity[i]
-    step = (slack / 4 + 512) / norm
-    for i in range(len(rows)):
-        weight = weights[rows[i]] + step * slopes[i] * scarcity[i]
-        weights[rows[i]] = int(max(0.0, min(weight, MAX_WEIGHT)))
-
-
-@helper
-def _heaviest(free: Array, loads: Array, level: int, heaviest: Array, again: int) -> int:
-    """List the free queries of most load, heaviest first, and count them. `again` repeats one."""
-    count, room = 0, 1 if again else len(heaviest)
-    for word in range(free.shape[1]):
-        bits = free[level, word]
-        while bits:
-            query, place = BITS * word + lowest(bits), count
-            bits &= bits - 1
-            while place > 0 and loads[level, heaviest[place - 1]] < loads[level, query]:
-                if place < room:
-                    heaviest[place] = heaviest[place - 1]
-                place -= 1
-            if place < room:
-                heaviest[place] = query
-            count = min(count + 1, room)
-    if again and count:
-        for place in range(len(heaviest)):
-            heaviest[place] = heaviest[0]
-        return len(heaviest)
-    return count
+    for i in range(count):
+        slopes[i] = memory * slopes[i] + (1 - memory) * sample.shortfalls[i]
+        norm += slopes[i] * slopes[i] * scarcity[i] * ((slopes[i] > 0) | (weights[i] > 0))
+    step = (slack / 4 + UNIT / 16) / norm
+    for i in range(count):
+        weights[i] = int(max(0.0, min(weights[i] + step * slopes[i] * scarcity[i], MAX_WEIGHT)))

@@ -1,7 +1,7 @@
 """Whether n queries are enough, by the checker's search over the columns of their matrix."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
@@ -30,6 +30,7 @@ from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.jobs import local_map
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context, Search
+from anova_verify.search.ledger import Ledger
 from anova_verify.search.one_shot import refill
 from anova_verify.search.one_shot.codes import checks_of, points_of
 from anova_verify.search.one_shot.sets import submit_set
@@ -49,7 +50,10 @@ class Relaxation:
 
     question: MinQueries
     variables: tuple[int, ...] | None
-    _search: ColumnSearch | None = None  # Where `find` stopped at the end of its last turn.
+    # Where each method stopped at the end of its last turn.
+    _refuting: ColumnSearch | None = None
+    _finding: ColumnSearch | None = None
+    _halves: list[Ledger] = field(default_factory=list)
     _refill: refill.Refill | None = None
 
     @property
@@ -71,40 +75,43 @@ class Relaxation:
         return self.family.monomial_count == whole.monomial_count
 
     def refute(self, context: Context, for_halves: Search[MinQueries] | None = None) -> None:
-        """Claim ever higher lower bounds, until the checker hands back columns.
+        """Raise the lower bound, until the checker's own search finds columns.
 
-        The checker's replay is the search, so each bound is enumerated once. `for_halves`
-        settles the smaller questions that bound the zeros and ones of a column.
+        `for_halves` settles the smaller questions that bound the zeros and ones of a column.
         """
-        family = self.family
-        confined = for_halves and self.exact and has_halves(family) and family.d <= FEW_VARIABLES
-        while (
-            0
-            < (rows := int(context.lower) - 2 * self.question.errors)
-            <= (MAX_ROWS if confined else PLAIN_ROWS)
-        ):
-            proof: Proof = {"rule": "code-search", "queries": rows}
-            if self.variables is not None:
-                proof |= {"rule": "column-search", "variables": list(self.variables)}
-            if for_halves and confined and rows >= PLAIN_ROWS:
-                zeros, ones = (context.ask(half, for_halves).evidence for half in halves(family))
-                proof["halves"] = {"zeros": zeros["lower"], "ones": ones["lower"]}
-            if columns := context.submit("lower", proof, context.lower + 1, ROUND_WORK):
+        family, spare = self.family, 2 * self.question.errors
+        confined = self.exact and has_halves(family) and family.d <= FEW_VARIABLES
+        most = MAX_ROWS if for_halves and confined else PLAIN_ROWS
+        while 0 < (rows := int(context.lower) - spare) <= most:
+            if for_halves and confined and rows >= PLAIN_ROWS and not self._halves:
+                self._halves = [context.ask(half, for_halves) for half in halves(family)]
+            if self._refuting is None or self._refuting.rows != rows:
+                zeros, ones = [int(half.lower) for half in self._halves] or (0, 0)
+                heavy = self.variables is None
+                self._refuting = ColumnSearch(family, rows, heavy, self.among, (zeros, ones))
+            if columns := _run(self._refuting, context):
                 if self.exact:
                     submit_set(self.question, context, self._points(rows, columns))
                 return
+            for half in self._halves:
+                context.rely_on(half)
+            context.submit("lower", self._proof(rows), rows + spare + 1, self._refuting)
+
+    def _proof(self, rows: int) -> Proof:
+        if self.variables is None:
+            return {"rule": "code-search", "queries": rows}
+        proof: Proof = {"rule": "column-search", "queries": rows, "variables": list(self.variables)}
+        if self._halves:
+            zeros, ones = (half.evidence["lower"] for half in self._halves)
+            proof["halves"] = {"zeros": zeros, "ones": ones}
+        return proof
 
     def find(self, context: Context) -> None:
         """Lower the upper bound. Heavy columns first find a set sooner than they refute one."""
-
-        def monitor(note: str) -> None:
-            tick(note)
-            context.work.spend(ROUND_WORK)
-
         while (rows := int(min(context.upper - 1, PLAIN_ROWS))) >= context.lower:
-            if self._search is None or self._search.rows != rows:
-                self._search = ColumnSearch(self.family, rows, True, self.among)
-            if not (columns := self._search.run(Session(monitor, local_map))):
+            if self._finding is None or self._finding.rows != rows:
+                self._finding = ColumnSearch(self.family, rows, True, self.among)
+            if not (columns := _run(self._finding, context)):
                 return
             submit_set(self.question, context, self._points(rows, columns))
 
@@ -125,6 +132,14 @@ class Relaxation:
             found = [whole[part] for part in to_strings(points[:, list(self.variables)])]
             points = to_array(found, self.question.family.d)
         return np.unique(points, axis=0)
+
+
+def _run(search: ColumnSearch, context: Context) -> list[int] | None:
+    def monitor(note: str) -> None:
+        tick(note)
+        context.work.spend(ROUND_WORK)
+
+    return search.run(Session(monitor, local_map))
 
 
 def relaxations(question: MinQueries) -> list[Relaxation]:

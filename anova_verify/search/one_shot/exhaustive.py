@@ -1,6 +1,7 @@
 """Try every smaller plan with the checker's own loops, after splitting the large cases by symmetry.
 
-The search goes on from turn to turn. The checker then runs the same cases once more.
+The search goes on from turn to turn. The checker takes it over, and repeats only the cases that
+were refuted before the last rows were added.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import numpy as np
 from anova_verify.algebra.arrays import Indices
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.rules.hitting_sets import Case, copies, dual_bound, every_plan
+from anova_verify.checker.replay.set_loops import UNIT
 from anova_verify.checker.replay.sets import MAX_BOUND, SetSearch, State
 from anova_verify.model.errors import within
 from anova_verify.runtime.run import tick
@@ -25,7 +27,6 @@ FIRST_PAIRS, DIFFERENCES_A_POINT, MAX_ENTRIES = 2**14, 6, 2**25
 SPLIT_ROWS = 32
 # The work of starting a case, the most for a long stride, and the least that is worth a split.
 CASE_WORK, STRIDE_WORK, SPLIT_WORK = 200_000, 10**6, 10**7
-SCALE = 2**16
 
 
 class Exhaustive:
@@ -57,7 +58,7 @@ class Exhaustive:
             goal = int(min(context.upper, context.target or MAX_BOUND))
             if self._waiting and (self.proved >= goal or self._tree_work > SPLIT_WORK):
                 proof, self._waiting = self._waiting(), None
-                context.submit("lower", proof, self.proved)
+                context.submit("lower", proof, self.proved, self._search)
             known = max(self.proved, int(context.lower))
             if self.bound <= known:
                 self.stride = max(1, min(self.stride, goal - known))
@@ -77,23 +78,19 @@ class Exhaustive:
                 return
             self._state, self._case_work = self._search.start(branch.case, self.bound - 1), 0
         state, before = self._state, self._case_work
-        steps, plan = self._search.advance(state)
+        steps = self._search.advance(state)
         self._case_work, self._tree_work = before + steps, self._tree_work + steps
         # Symmetries cost time to find and to check, so only a long case is split.
         worth = SPLIT_WORK + 2 * self.differences.symmetries.check_work
-        if plan is not None:
+        if state.plan is not None:
             self._state = None
-            self._try(
-                branch.case.least
-                + np.bincount(np.array(plan, int), minlength=len(branch.case.least)),
-                supports,
-            )
+            self._try(state.plan, supports)
         elif state.exhausted:
             self._state = None
             self._tree.close({})
             if not self._tree.open:
                 self.proved = self.bound
-                self._waiting = partial(self._proof, supports, self._tree, state.weights[1])
+                self._waiting = partial(self._proof, supports, self._tree, state.stack.weights[0])
         elif self.stride > 1 and self._tree_work > STRIDE_WORK:
             self.bound, self.stride = 0, self.stride // 2
         elif before < worth <= self._case_work and self._split(branch.case, supports):
@@ -128,12 +125,12 @@ class Exhaustive:
         """The weights of the root, if they are enough: they need no replay. Else the cases."""
         question, rows = self.differences.question, np.flatnonzero(weights).tolist()
         if len(tree.nodes) == 1 and rows:
-            loads = np.sort(weights[rows] @ supports.rows[rows])[::-1]
-            unit = loads[min((self.proved - 2) // copies(question), len(loads) - 1)]
-            scaled = (weights[rows] * SCALE // max(unit, 1)).tolist()
-            root, demand = every_plan(question, len(loads)), self.differences.demand
-            if dual_bound(supports.rows[rows], scaled, SCALE, demand, root) >= self.proved:
-                leaf = {"rows": list(range(len(rows))), "weights": scaled}
-                proof = {"bound": self.proved, "scale": SCALE, **supports.written(rows)}
+            kept, root = weights[rows].tolist(), every_plan(question, self.differences.width)
+            if (
+                dual_bound(supports.rows[rows], kept, UNIT, self.differences.demand, root)
+                >= self.proved
+            ):
+                leaf = {"rows": list(range(len(rows))), "weights": kept}
+                proof = {"bound": self.proved, "scale": UNIT, **supports.written(rows)}
                 return {"rule": "dual-weights", **proof, "tree": [leaf]}
         return {"rule": "set-search", "bound": self.proved, **supports.written(), **tree.proof()}
