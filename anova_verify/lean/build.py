@@ -4,18 +4,19 @@ import hashlib
 import os
 import re
 import shutil
-import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from anova_verify.lean.process import output_lines
 from anova_verify.model.errors import InputError
-from anova_verify.runtime.run import tick, warn
+from anova_verify.runtime.child import Child
+from anova_verify.runtime.run import current, tick, warn
 from anova_verify.runtime.store import locked
 
 HOME = Path(__file__).parent
 VERSION = (HOME / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+SUFFIX = ".exe" if sys.platform == "win32" else ""
 INSTALL = (
     f"Install Lean {VERSION} with `conda install -c conda-forge lean4={VERSION}`, or install elan, "
     "which fetches that version by itself"
@@ -32,11 +33,12 @@ def sources() -> dict[str, str]:
 def program() -> Path:
     """The checker for these very sources. It is kept only if all the proofs went through."""
     digest = hashlib.sha256(repr((_lake(), sources())).encode()).hexdigest()
-    kept = _cache() / f"checker-{digest[:16]}"
+    kept = _cache() / f"checker-{digest[:16]}{SUFFIX}"
     if not kept.exists():
         warn(f"building the Lean checker in {_cache()}; this is done once, and takes some minutes")
         with built_project() as project:
-            Path(shutil.copy(project / ".lake/build/bin/checker", project)).replace(kept)
+            built = project / f".lake/build/bin/checker{SUFFIX}"
+            Path(shutil.copy(built, project)).replace(kept)
     return kept
 
 
@@ -55,6 +57,11 @@ def built_project() -> Iterator[Path]:
         ) from None
 
 
+def threads() -> dict[str, str]:
+    """The environment variable that holds Lean to the run's cores."""
+    return {"LEAN_NUM_THREADS": str(current().jobs)}
+
+
 def _lake() -> str:
     if lake := shutil.which("lake"):
         return lake
@@ -70,18 +77,18 @@ def _copy_sources(project: Path) -> None:
     shutil.rmtree(project / "AnovaVerify", ignore_errors=True)
     for name, text in sources().items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
-        (project / name).write_text(text, "utf-8")
+        (project / name).write_bytes(text.encode())
 
 
 def _build(lake: str, project: Path) -> None:
     log = []
-    try:
-        for line in output_lines([lake, "build"], errors=True, folder=project):
+    with Child([lake, "build"], folder=project, variables=threads()) as child:
+        for line in child.lines():
             log.append(line)
             if step := re.search(r"\[(\d+)/(\d+)\]", line):
                 tick(f"building the Lean checker: step {step[1]} of {step[2]}")
-    except subprocess.CalledProcessError:
-        errors = "\n".join([line for line in log if line.startswith("error:")][:5] or log[-5:])
-        raise InputError(
-            f"{lake} could not build the Lean checker. {INSTALL}. It said:\n{errors}"
-        ) from None
+        if child.exit_code() == 0:
+            return
+    log += child.errors.decode(errors="replace").splitlines()
+    errors = "\n".join([line for line in log if line.startswith("error:")][:5] or log[-5:])
+    raise InputError(f"{lake} could not build the Lean checker. {INSTALL}. It said:\n{errors}")

@@ -1,9 +1,7 @@
 """The Lean checker's verdicts. A statement is made from what Lean read, and says it proved."""
 
 import json
-import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,10 +10,10 @@ from anova_verify.checker.catalogue import RULES
 from anova_verify.checker.core.certificate import read_question
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.verify import read_text, rejecting
-from anova_verify.lean.build import program
-from anova_verify.lean.process import output_lines
+from anova_verify.lean.build import program, threads
 from anova_verify.model.answer import BASES, Statement
 from anova_verify.model.errors import Rejected, WorkerLost, brief
+from anova_verify.runtime.child import Child
 from anova_verify.runtime.run import tick
 
 MATRICES = ("rows", "outside", "observables", "hx", "hz")
@@ -40,14 +38,15 @@ class Verdict:
 def verdicts(paths: Sequence[Path], *, terms: bool = False) -> Iterator[Verdict]:
     """A verdict for each file, in order. One run of the checker shares the cores among them."""
     command = [str(program()), *["--terms"] * terms, "-"]
-    names = json.dumps([str(path) for path in paths])
+    names = json.dumps([str(path) for path in paths]).encode() + b"\n"
     # On bad evidence `a[i]!` may warn of its default value. The proofs account for that value.
-    with closing(output_lines(command, errors=False, given=names)) as lines:
+    with Child(command, names, variables=threads()) as child:
+        lines = child.lines()
         for path in paths:
             tick(path.name)
             try:
                 said = json.loads(next(lines))
-            except (StopIteration, ValueError, subprocess.CalledProcessError):
+            except (StopIteration, ValueError):
                 raise WorkerLost(
                     f"the Lean checker stopped, with no verdict on {path} or any after it"
                 ) from None

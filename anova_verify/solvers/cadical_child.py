@@ -3,7 +3,7 @@
 Standard input: a line of JSON, then the clauses as 32-bit integers, each ended by 0. Standard
 output: the proof in binary LRAT as it grows, then for a model a byte per variable. The exit code is
 10 for a model, 20 for a refutation, and 30 if the conflicts ran out. The last line of standard
-error is then the number of conflicts.
+error is then the number of conflicts. With code 40 it says what python-sat lacks.
 """
 
 import json
@@ -12,28 +12,33 @@ import signal
 import sys
 from itertools import takewhile
 
-SATISFIABLE, UNSATISFIABLE, UNDECIDED = 10, 20, 30
+SATISFIABLE, UNSATISFIABLE, UNDECIDED, UNFIT = 10, 20, 30, 40
 
 # Lemmas follow by unit propagation, and these would run again before each or remove its variables.
 _WITH_LEMMAS = {"inprocessing": 0, "lucky": 0, "preprocesslight": 0, "walk": 0}
 
 
 def main() -> int:
-    # Once the parent is gone, the next write of the proof ends this process.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if hasattr(signal, "SIGPIPE"):
+        # Once the parent is gone, the next write of the proof ends this process.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     task = json.loads(sys.stdin.buffer.readline())
+    numbers = iter(memoryview(sys.stdin.buffer.read(task["bytes"])).cast("i"))
     sys.path[:] = task["path"]
-    import pysolvers
-    from pysat.solvers import Cadical300
+    try:
+        # Private API of python-sat: its public `with_proof` gives DRUP, which has no hints.
+        from pysat.solvers import Cadical300
+        from pysolvers import cadical300_add_cl, cadical300_tracepr, flushpr
 
-    numbers = iter(memoryview(sys.stdin.buffer.read()).cast("i"))
-    solver = Cadical300()
-    solver.configure({"lrat": 1, "binary": 1} | (_WITH_LEMMAS if task["lemmas"] else {}))
-    # Private API of python-sat: its public `with_proof` gives DRUP, which has no hints.
-    trace = pysolvers.cadical300_tracepr(solver.cadical, sys.stdout.buffer)
-    add, handle = pysolvers.cadical300_add_cl, solver.cadical
+        solver = Cadical300()
+        solver.configure({"lrat": 1, "binary": 1} | (_WITH_LEMMAS if task["lemmas"] else {}))
+        handle = solver.cadical
+        trace = cadical300_tracepr(handle, sys.stdout.buffer)
+    except (ImportError, AttributeError, TypeError) as error:
+        print(error, file=sys.stderr, flush=True)
+        return UNFIT
     while clause := list(takewhile(bool, numbers)):
-        add(handle, clause)
+        cadical300_add_cl(handle, clause)
 
     def spent() -> int:
         return int(solver.accum_stats()["conflicts"])
@@ -46,7 +51,7 @@ def main() -> int:
         if satisfiable is None:
             break
     print(spent(), file=sys.stderr, flush=True)
-    pysolvers.flushpr(trace)
+    flushpr(trace)
     if satisfiable:
         true = set(solver.get_model())
         sys.stdout.buffer.write(bytes(variable in true for variable in range(1, variables + 1)))

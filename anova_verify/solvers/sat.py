@@ -17,13 +17,15 @@ from anova_verify.algebra.packed import packed_array
 from anova_verify.checker.core.cnf import Formula
 from anova_verify.checker.core.fields import Numbers, Proof
 from anova_verify.checker.core.lrat import Cube, assume, define
-from anova_verify.model.errors import OutOfBudget, WorkerLost
+from anova_verify.model.errors import GaveUp, InputError, OutOfBudget, WorkerLost
+from anova_verify.runtime.child import Child
 from anova_verify.runtime.jobs import map_jobs
+from anova_verify.runtime.run import tick
 from anova_verify.solvers import cadical_child
-from anova_verify.solvers.child import converse
 from anova_verify.solvers.trim import trim
 
 COMMAND = (sys.executable, "-P", cadical_child.__file__)
+REQUIREMENT = "python-sat>=1.9.dev16,<=1.9.dev27"
 MAX_PROOF_BYTES = 2**30
 # CaDiCaL takes its limit as a 32-bit integer.
 MAX_CONFLICTS = 2**31
@@ -115,12 +117,24 @@ def _solve(formula: Numbers, variables: int, lemmas: int, limit: float, cube: Cu
     clauses = assume(formula, cube)
     task = {
         "path": [entry for entry in sys.path if isinstance(entry, str)],
+        "bytes": clauses.nbytes,
         "variables": variables,
         "lemmas": lemmas,
         "conflicts": int(limit) if limit < MAX_CONFLICTS else None,
     }
-    request = json.dumps(task).encode() + b"\n" + clauses.tobytes()
-    code, output, last_line = converse(COMMAND, request, MAX_PROOF_BYTES)
+    with Child(COMMAND, json.dumps(task).encode() + b"\n" + clauses.tobytes()) as solver:
+        code, output = None, solver.output
+        while code is None:
+            tick(f"solving, {len(output) >> 20} MB of proof")
+            code = solver.exit_code()
+            if len(output) > MAX_PROOF_BYTES:
+                raise GaveUp(f"the solver's proof passed {MAX_PROOF_BYTES >> 20:,} MB")
+    last_line = solver.errors.decode(errors="replace").strip().rpartition("\n")[2]
+    if code == cadical_child.UNFIT:
+        raise InputError(
+            f"the installed python-sat cannot write the proofs that we need ({last_line}). "
+            f'Install one that can: pip install "{REQUIREMENT}"'
+        )
     if code == cadical_child.UNDECIDED and limit < MAX_CONFLICTS:
         return {"conflicts": limit}
     outcome: Proof = {"conflicts": int(last_line) if last_line.isdecimal() else 0}

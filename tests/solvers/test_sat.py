@@ -1,5 +1,8 @@
 import random
+import socket
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -115,3 +118,33 @@ def test_a_solver_that_lies_or_dies_proves_nothing(monkeypatch, script, expected
         answer = av.search_function(3, degree=(2, 2))
         assert answer.status == "unknown"
         assert expected in answer.reason
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("cadical300_add_cl = cadical300_tracepr = None", "flushpr"),
+        ("raise ImportError('built for another system')", "built for another system"),
+    ],
+)
+def test_an_unfit_python_sat_is_a_clear_error(cli, tmp_path, monkeypatch, source, cause):
+    """The first is like 1.9.dev15, which cannot flush the end of a proof."""
+    (tmp_path / "pysolvers.py").write_text(source)
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    outcome = cli("null-weight", "-d", 4, "--ball", 1, "--method", "sat")
+    assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert cause in outcome.err and f'pip install "{sat.REQUIREMENT}"' in outcome.err
+
+
+def test_the_error_names_the_releases_that_we_require():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert sat.REQUIREMENT in project["project"]["dependencies"]
+
+
+def test_a_default_timeout_of_sockets_loses_no_proof():
+    formula, _ = pigeonhole(6)
+    socket.setdefaulttimeout(5)
+    try:
+        confirm(formula, sat.decide(formula))
+    finally:
+        socket.setdefaulttimeout(None)
