@@ -169,6 +169,7 @@ def test_released_files_open_and_survive_saving(tmp_path, method):
         assert model(expected["points"]) == pytest.approx(expected["values"])
         assert model.sobol().total == pytest.approx(expected["total"])
         assert model.method == method
+    assert [path.name for path in tmp_path.iterdir()] == ["again.json"]
 
 
 @pytest.mark.parametrize("adaptive", [False, True])

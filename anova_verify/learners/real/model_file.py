@@ -47,9 +47,10 @@ def text(model: Mapping[str, Any]) -> str:
 
 
 def write(path: str | PathLike[str], model: Mapping[str, Any]) -> None:
+    file = Path(path).expanduser()
     try:
-        with store.locked(Path(path).parent):
-            store.replace_file(Path(path), text(model).encode())
+        with store.locked(file.parent):
+            store.replace_file(file, text(model).encode())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

@@ -84,7 +84,7 @@ class QueryTree:
         """For each row, a move or −1 for each variable, the sum of `values` over its subsets."""
         totals = np.zeros(len(moves))
         if self.order:
-            steps = 4 * len(moves) * ball_size(moves.shape[1], self.order)
+            steps = 2 * len(moves) * ball_size(moves.shape[1], self.order)
             _sum_subsets.sized(steps)(values, self.base, moves, self.order, totals)
         return totals + float(values[0])
 

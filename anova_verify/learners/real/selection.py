@@ -25,7 +25,7 @@ NEW_IN_ROUND = 40
 MOST_ENTRIES = 2**20
 # The numbers in one block of rows, and the scores in one search for interactions.
 BLOCK, MOST_SCORES = 2**21, 2**22
-# The multiplications for the untested columns of the first fit, and in one search for interactions.
+# The multiplications in the first fit, and in one search for interactions.
 FIRST_FIT, SEARCH = 2**33, 2**34
 
 
@@ -66,7 +66,7 @@ class Selection:
         self._gram, self._products, self._noise = np.zeros((0, 0)), np.zeros(0), 0.5
         self._room = min(MOST_COLUMNS, round(4 * self.n) + 64)
         self._variables = [i for i, basis in enumerate(bases) if len(basis.tables)]
-        wanted = {(): 1} | self._first_effects() | self._main_effects(target)
+        wanted = {(): 1} | self._first_effects()
         for round_ in range(ROUNDS + order):
             if not self._add(wanted):
                 break
@@ -81,10 +81,17 @@ class Selection:
         self._fit(4)
 
     def _first_effects(self) -> dict[Monomial, int]:
-        """Every variable gets a few columns untested, since correlated ones can hide each other."""
-        count = max(len(self._variables), 1)
-        size = min(8, math.isqrt(FIRST_FIT // len(self.target)) // count)
-        return {(i,): size for i in self._variables} if count * 8 <= self._room / 2 else {}
+        """The main effects of the first fit, with as many columns as its work allows.
+
+        Every variable gets a few untested, since correlated ones can hide each other. The others
+        are held back too, since one strong effect makes all of a variable's tables look useful.
+        """
+        columns, count = math.isqrt(FIRST_FIT // len(self.target)), len(self._variables)
+        few = 8 * count <= self._room / 2
+        untested = {(i,): min(8, columns // count) for i in self._variables if few}
+        tested = self._main_effects(self.target)
+        most = max(32, columns // max(len(tested), 1))
+        return untested | {key: min(size, most) for key, size in tested.items()}
 
     def _blocks(self, width: int) -> Iterator[slice]:
         size = min(max(BLOCK // width, 64), 2**13)
