@@ -121,7 +121,7 @@ def partition_risk_bound(
 def sharp_risk_bound(
     n: int, cells: int, *, cell_diameter: float, diameter: float, lipschitz: float, noise: float
 ) -> Enclosure:
-    """A smaller bound than (3.1), under its assumptions. docs/regression.md has the proof.
+    """A smaller bound than (3.1), under its assumptions. docs/proofs.md has the proof.
 
     >>> round(sharp_risk_bound(1000, 10, cell_diameter=0.1, diameter=1, lipschitz=1, noise=1), 4)
     0.2414

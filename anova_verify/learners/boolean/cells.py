@@ -3,7 +3,7 @@
 Let T be a smallest set of zeros at which the function is 1. Sort the terms into cells by the part
 of T that they hold: each cell then has an odd number of terms. If T has j variables, each cell has
 one term, and one query for each other variable reads it. If T has fewer, ball j already decodes the
-smallest cell. What is left once a cell is known is sparse enough for ball j. docs/adaptive.md shows
+smallest cell. What is left once a cell is known is sparse enough for ball j. docs/proofs.md shows
 that at most two candidates remain, and one query parts them.
 """
 

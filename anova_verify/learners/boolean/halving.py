@@ -2,7 +2,7 @@
 
 The residual is the oracle plus the terms found so far. From a point where it is 1, binary searches
 lead to one of its terms, with certainty. Chance enters only where random points all agree with the
-guess, and the learner stops short of the sparsity. docs/learners.md has the proofs.
+guess, and the learner stops short of the sparsity. docs/proofs.md has the proofs.
 """
 
 import math
