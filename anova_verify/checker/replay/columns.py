@@ -20,7 +20,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_MONOMIALS, MAX_PLACED = 20, 64, 2**12, 8
 MAX_CANDIDATES = 2**22
 MAX_REORDERED = 6
 # Most searches end within their first steps, which are too few to load numba for.
-FIRST_STEPS = 2**17
+FIRST_STEPS = 2**18
 # A later round gives this many steps to each of at most this many parts.
 PART_STEPS, MAX_PARTS = 2**19, 16
 

@@ -17,9 +17,9 @@ BITS = 63
 UNCHOSEN, NONE = -2, -1
 # Any weights are sound. With at most 2^26 entries in the supports, every sum stays below 2^62.
 UNIT, MAX_WEIGHT = 2**16, 2**18
-# These only steer the search. With up to SHORT queries left, a level looks at SAMPLE unmet rows.
-# With more it weighs WEIGHED rows for each query left, in some rounds.
-SHORT, SAMPLE, WEIGHED, ROUNDS, ROOT_ROUNDS = 3, 48, 24, 16, 400
+# These only steer the search. A level looks at SAMPLE unmet rows, or weighs WEIGHED rows for each
+# query left, in some rounds. That pays with over SHORT queries left, and over FEW to choose from.
+SAMPLE, WEIGHED, ROUNDS, ROOT_ROUNDS, SHORT, FEW = 48, 24, 16, 64, 3, 20
 
 
 class Problem(NamedTuple):
@@ -67,17 +67,18 @@ def advance(
     while level >= 0 and steps < budget:
         steps += 16 + 2 * words
         left = most - level
-        if left > SHORT or branch[level] == UNCHOSEN:
-            count = _list_unmet(unmet, level, sample, max(WEIGHED * left, SAMPLE))
+        weighing = left > SHORT and _is_wide(problem, stack, level)
+        if weighing or branch[level] == UNCHOSEN:
+            count = _list_unmet(unmet, level, sample, WEIGHED * left if weighing else SAMPLE)
             if count == 0:
                 return True, level, steps
             steps += unmet.shape[1] * unmet.shape[2] // 2 + count * (4 + words)
             possible = left > 0
-            if left > SHORT:
+            if weighing:
                 possible, cost = _weigh(problem, stack, level, left, sample, count)
                 steps += cost
             branch[level] = _scarcest(problem, free, level, sample, count) if possible else NONE
-        query = _next_query(supports, free, level, branch[level], sample.merits, left > SHORT)
+        query = _next_query(supports, free, level, branch[level], sample.merits, weighing)
         if query == NONE:
             level -= 1
             continue
@@ -102,6 +103,15 @@ def advance(
 @helper
 def _lowest(word: int) -> int:
     return popcount(~word & (word - 1))
+
+
+@helper
+def _is_wide(problem: Problem, stack: Stack, level: int) -> bool:
+    """Whether many choices are left, or this is the first step of all."""
+    count = 0
+    for word in range(stack.free.shape[1]):
+        count += popcount(stack.free[level, word])
+    return count > FEW or problem.repeats or stack.branch[0] == UNCHOSEN
 
 
 @helper
@@ -207,19 +217,19 @@ def _weigh(
         sample.scarcity[i] = 1 / (1 + _free_queries(problem.supports, free, level, row))
     sample.merits.fill(0)
     slack, steps = 0, count * (4 + words)
-    for turn in range(ROOT_ROUNDS if level == 0 and stack.branch[0] == UNCHOSEN else ROUNDS):
+    for turn in range(ROOT_ROUNDS if stack.branch[0] == UNCHOSEN else ROUNDS):
         needed, weighted = _add_loads(free, level, sample, count)
         steps += count + words * (64 + count // 4 + 8 * weighted)
         slack = left * UNIT - needed
         for word in range(words):
-            for bit in range(BITS):
+            for bit in range(loads.shape[1]):
                 slack += copies * max(loads[word, bit] - UNIT, 0)
                 sample.merits[word, bit] += loads[word, bit]
         if slack < 0:
             break
         for word in range(words):
             too_light = 0
-            for bit in range(BITS):
+            for bit in range(loads.shape[1]):
                 too_light |= int(loads[word, bit] < UNIT - slack) << bit
             free[level, word] &= ~too_light
         _adjust_weights(sample, count, copies, slack, 0.75 if turn else 0.0)
@@ -240,7 +250,7 @@ def _add_loads(free: Array, level: int, sample: Sample, count: int) -> tuple[int
             needed, weighted = needed + weight * sample.needs[i], weighted + 1
             for word in range(free.shape[1]):
                 bits = sample.supports[word, i] & free[level, word]
-                for bit in range(BITS):
+                for bit in range(sample.loads.shape[1]):
                     sample.loads[word, bit] += weight * (bits >> bit & 1)
     return needed, weighted
 
@@ -256,7 +266,7 @@ def _adjust_weights(sample: Sample, count: int, copies: int, slack: int, memory:
         sample.shortfalls[i] = sample.needs[i]
     for word in range(len(sample.loads)):
         heavy = 0
-        for bit in range(BITS):
+        for bit in range(sample.loads.shape[1]):
             heavy |= int(sample.loads[word, bit] > UNIT) << bit
         for i in range(count):
             sample.shortfalls[i] -= copies * popcount(sample.supports[word, i] & heavy)

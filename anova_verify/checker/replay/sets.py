@@ -99,14 +99,14 @@ class SetSearch:
         needs = self.demand - self.supports[:, given].sum(axis=1, dtype=np.int64)
         stack.unmet[0] = _words(needs > np.arange(self.demand + 1)[:, None])
         stack.free[0] = _words(case.least < case.most)
-        return State(case, most, stack, _sample(height, words), level=0 if further >= 0 else -1)
+        return State(case, most, stack, _sample(height, width), level=0 if further >= 0 else -1)
 
     def advance(self, state: State) -> int:
         """Do one slice of the search, and return its steps."""
         further = state.most - int(state.case.least.sum())
         # A search that stays small never loads numba. Its slices start small for that.
         budget = min(state.steps // 4 + INTERPRETED_STEPS // 8, SLICE)
-        at_root = 8 * loops.ROOT_ROUNDS * len(self.supports) * (further > loops.SHORT)
+        at_root = loops.ROOT_ROUNDS * self.supports.size // 8 * (further > loops.SHORT)
         advance = loops.advance.sized(self._steps + budget + at_root)
         found, state.level, steps = advance(
             self._problem, state.stack, state.sample, further, state.level, budget
@@ -125,10 +125,11 @@ def _digest(case: Case) -> bytes:
     return sha256(np.array(case, np.int64).tobytes()).digest()
 
 
-def _sample(height: int, words: int) -> loops.Sample:
+def _sample(height: int, width: int) -> loops.Sample:
+    words = -(-width // loops.BITS)
     rows, needs, weights, shortfalls = np.zeros((4, height), np.int64)
     slopes, scarcity = np.zeros((2, height))
-    loads, merits = np.zeros((2, words, loops.BITS), np.int64)
+    loads, merits = np.zeros((2, words, min(width, loops.BITS)), np.int64)
     supports = np.zeros((words, height), np.int64)
     return loops.Sample(rows, needs, supports, weights, shortfalls, slopes, scarcity, loads, merits)
 

@@ -17,7 +17,7 @@ from anova_verify.search.portfolio import Method, take_turns
 from anova_verify.search.work import SECOND
 
 # The work after which it is worth loading numba, and OR-Tools.
-WARM, LONG = SECOND / 1000, 4 * SECOND
+WARM, LONG = SECOND / 250, 4 * SECOND
 
 
 def feasible(question: TableQueries, context: Context) -> Pairs:
