@@ -5,29 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices, variable_columns
+from anova_verify.formats.cells import BLANK, Codes, encode
 from anova_verify.formats.header import find_header, set_aside, trimmed
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import (
     IsData,
     Line,
     Text,
-    cells_of,
     read_decimal_commas,
     separator_of,
     whole_number,
 )
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, brief, within
-from anova_verify.runtime.run import tick
 
-Codes = NDArray[np.unsignedinteger]
-
-BLANK, _BAD = 2, 3
+_BAD = BLANK + 1
 _ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample")
-_BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1, "": BLANK}
+BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1}
 
 
 @dataclass(frozen=True)
@@ -78,8 +74,27 @@ class Grid:
     def take(self, columns: Sequence[int]) -> "Grid":
         names = [self.names[j] for j in columns] if self.names else []
         places = np.array(columns, np.intp)
-        codes = self.codes.take(places, axis=1)
+        if len(places) and (np.diff(places) == 1).all():
+            codes = self.codes[:, places[0] : places[-1] + 1]
+        else:
+            codes = self.codes.take(places, axis=1)
         return replace(self, codes=codes, columns=self.columns[places], names=names)
+
+    def find(self, flag: str, name: str, among: Sequence[int]) -> int:
+        """The column that a flag gives by its name, in any letter case, or by its number."""
+        found = (
+            [j for j in among if self.name(j) == name]
+            or [j for j in among if self.name(j).lower() == name.lower()]
+            or [j for j in among if str(self.columns[j]) == name]
+        )
+        if len(found) != 1:
+            choices = named("column", [self.name(j).removeprefix("column ") for j in among])
+            raise self.error(f"{flag} must name exactly one of the {choices}, not {brief(name)}")
+        return found[0]
+
+    def row_names(self) -> list[str]:
+        """The labels, or else a first column of words."""
+        return self.labels or (self.column(0) if self.width and self.wordy(0) else [])
 
     def ignore(self, columns: Sequence[int]) -> None:
         if columns:
@@ -193,22 +208,28 @@ def is_run(word: str) -> bool:
 
 def _bit(word: str) -> int:
     value = None if word.isdigit() else whole_number(word)
-    return value if value in (0, 1) else _BIT_WORDS.get(word.lower(), _BAD)
+    return value if value in (0, 1) else BIT_WORDS.get(word.lower(), _BAD)
 
 
-def read_grid(text: Text, bits: bool = False) -> Grid:
-    """In a table of `bits`, a first row 0, 1, 2, … can only be a header."""
+def read_grid(text: Text, bits: bool = False, tail: Bits | None = None) -> Grid:
+    """In a table of `bits`, a first row 0, 1, 2, … can only be a header.
+
+    The rows of `tail` follow on the lines below the text.
+    """
     source = text.source
     if bits:
         read_decimal_commas(text)
     separator = next((s for s in map(separator_of, text.lines[:2]) if s != " "), " ")
     header, names = find_header(text, separator, bits)
     set_aside(text, header, len(names))
-    words, codes = _encode(text.lines, separator)
-    if len(names) > codes.shape[1]:
-        codes = np.pad(codes, ((0, 0), (0, len(names) - codes.shape[1])), constant_values=BLANK)
+    words, codes = encode(text.lines, separator)
+    lines = np.array(text.numbers, np.intp)
+    if tail is not None:
+        codes = np.vstack([codes, _padded(tail, codes.shape[1])])
+        lines = np.append(lines, lines[-1] + 1 + np.arange(len(tail)))
+    codes = _padded(codes, len(names))
     names += [""] * (codes.shape[1] - len(names)) if names else []
-    lines, columns = np.array(text.numbers, np.intp), np.arange(1, codes.shape[1] + 1)
+    columns = np.arange(1, codes.shape[1] + 1)
     grid = Grid(source, text.is_data, words, codes, lines, columns, names, [], header)
 
     def used(j: int) -> bool:
@@ -226,38 +247,6 @@ def read_grid(text: Text, bits: bool = False) -> Grid:
     return grid.take(range(start, stop)) if stop - start < grid.width else grid
 
 
-def _encode(lines: list[str], separator: str) -> tuple[list[str], Codes]:
-    """The bits that start every line are taken in bulk. Each distinct rest is parsed once."""
-    lead = _leading_bits(lines, separator)
-    start = 2 * lead.shape[1]
-    rests: dict[str, int] = {}
-    rest_of_line = [rests.setdefault(line[start:], len(rests)) for line in lines]
-    words = {"0": 0, "1": 1, "": BLANK}
-    rows: list[list[int]] = []
-    for rest in rests:
-        if rows and not len(rows) % 2**12:
-            tick("reading")
-        known = start or (separator != " " and separator in rest)
-        cells = cells_of(rest, separator if known else None)
-        rows.append([words.setdefault(cell, len(words)) for cell in cells])
-    width = max(map(len, rows), default=0)
-    # One more column than the limit on bits: the answers.
-    within("cells in the file", len(lines) * (lead.shape[1] + width - 1), MAX_CELLS)
-    codes = np.full((len(rows), width), BLANK, np.min_scalar_type(len(words)))
-    for i, row in enumerate(rows):
-        codes[i, : len(row)] = row
-    return list(words), np.hstack([lead, codes[np.array(rest_of_line, np.intp)]])
-
-
-def _leading_bits(lines: list[str], separator: str) -> Bits:
-    """The columns at the left in which every line has a bare 0 or 1 and then the separator."""
-    most = min(map(len, lines), default=0) // 2
-    lead = np.empty((len(lines), most), np.uint8)
-    step = 2**18 // (most + 1) + 1
-    for start in range(0, len(lines), step):
-        block = lines[start : start + step]
-        text = "".join([line[: 2 * most] for line in block]).encode("ascii", "replace")
-        pairs = np.frombuffer(text, "<u2").reshape(len(block), most) ^ (256 * ord(separator) + 48)
-        most = int(np.append(pairs.max(axis=0) > 1, True).argmax())
-        lead[start : start + step, :most] = pairs[:, :most]
-    return lead[:, :most]
+def _padded(codes: Codes, width: int) -> Codes:
+    missing = width - codes.shape[1]
+    return np.pad(codes, ((0, 0), (0, missing)), constant_values=BLANK) if missing > 0 else codes

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices, cube
-from anova_verify.formats.grid import BLANK
+from anova_verify.formats.cells import BLANK
 from anova_verify.formats.plans import Sheet
 from anova_verify.formats.source import MOST_NAMED, named
 from anova_verify.learners.boolean import plans as boolean
@@ -29,9 +29,8 @@ def learn_sheet(sheet: Sheet, family: Family, errors: int, certified: Bits | Non
     A blank answer is an error, unless other rows answer the whole plan.
     """
     filled = sheet.answers != BLANK
-    table = Observations(
-        family, sheet.points[filled], sheet.answers[filled], integer("errors", errors)
-    )
+    answered = sheet.points if filled.all() else sheet.points[filled]
+    table = Observations(family, answered, sheet.answers[filled], integer("errors", errors))
     lines = sheet.lines[filled]
     if not len(filled) and family.max_terms:
         raise InputError(f"{sheet.source} has no rows of points and answers")
@@ -40,13 +39,14 @@ def learn_sheet(sheet: Sheet, family: Family, errors: int, certified: Bits | Non
     # A sheet with less than half of the plan's rows is some other table.
     most = min(2 * len(filled), MAX_CELLS // family.d)
     plan = np.asarray(boolean.plan(family)) if boolean.plan_size(family) <= most else None
+    votes = None if plan is None else table.votes_at(plan)
     if certified is not None:
         # The certificate may list a point several times, and then needs as many answers there.
         wanted = Observations(family, certified, np.zeros(len(certified), np.uint8), errors)
         points = certified[wanted.first]
         missing = points[table.votes_at(points).sum(axis=1) < wanted.votes.sum(axis=1)]
-    elif plan is not None:
-        missing = plan[table.votes_at(plan).sum(axis=1) <= 2 * errors]
+    elif plan is not None and votes is not None:
+        missing = plan[votes.sum(axis=1) <= 2 * errors]
     else:
         missing = sheet.points[~filled]
     if len(missing):
@@ -60,15 +60,12 @@ def learn_sheet(sheet: Sheet, family: Family, errors: int, certified: Bits | Non
         if plan is not None and 2 * len(missing) <= len(plan):
             log.warning(note)
     table.identified = certified is not None
-    found = conclude(table, partial(_consider_all, plan, lines))
+    found = conclude(table, search if votes is None else partial(_decode, votes, lines))
     return replace(found, wrong=tuple(lines[list(found.wrong)].tolist()))
 
 
-def _consider_all(plan: Bits | None, lines: Indices, table: Observations) -> None:
-    """Where a point has over 2E answers, most are right. The few other answers are guessed."""
-    if plan is None:
-        return search(table)
-    votes = table.votes_at(plan)
+def _decode(votes: Indices, lines: Indices, table: Observations) -> None:
+    """Where a point of the plan has over 2E answers, most are right. The few others are guessed."""
     doubtful = votes.sum(axis=1) <= 2 * table.errors
     if doubtful.sum() > MOST_GUESSED:
         return search(table)

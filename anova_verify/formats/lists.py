@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from anova_verify.algebra.arrays import VARIABLE
+from anova_verify.formats.cells import split_plain_tail
 from anova_verify.formats.grid import Grid, read_grid, without_ids
 from anova_verify.formats.remarks import require_binary
 from anova_verify.formats.source import Source
@@ -25,7 +26,7 @@ _ATTRIBUTES = re.compile(r"""(?<=[0-9])[\s,;]+"?\{('.*)?\}"?\s*$""")
 def read_points(source: Source, d: int) -> Bits:
     """An (n, d) array from rows of bits, or from the columns x0 … x{d-1} of a table."""
     d = integer("d", d, 1, MAX_D)
-    grid = point_grid(text := read_text(source))
+    text, grid = point_grid(source)
     if columns := grid.variables(d):
         grid.ignore(sorted(set(range(grid.width)) - set(columns)))
         grid = grid.take(columns)
@@ -40,20 +41,27 @@ def read_points(source: Source, d: int) -> Bits:
     return points.reshape(-1, d)
 
 
-def point_grid(text: Text) -> Grid:
+def point_grid(source: Source) -> tuple[Text, Grid]:
     """A row for each point. Rows that are named like variables need a word from the user."""
+    top, tail = split_plain_tail(source.text)
+    text = read_text(source, top=top)
     require_binary(text, matrix=False)
-    grid = read_grid(text, bits=True)
+    grid = read_grid(text, bits=True, tail=tail)
     if len(text.names) == len(grid.codes) > 1:
         grid = replace(grid, labels=[name.text for name in text.names])
-    labels = grid.labels or (grid.column(0) if grid.width and grid.wordy(0) else [])
-    variables = [label for label in labels if VARIABLE.fullmatch(label.rstrip(":"))]
-    if variables and len(labels) > 1 and text.source.transpose is None and not grid.variables(None):
-        raise text.source.error(
-            f"a row is named {variables[0]}. Give --transpose if each row is a variable, "
-            "or --no-transpose if each is a point"
-        )
-    return grid.oriented()
+    labels = grid.row_names()
+    if (
+        len(labels) > 1
+        and source.transpose is None
+        and not any(map(VARIABLE.fullmatch, grid.names))
+    ):
+        for label in labels:
+            if VARIABLE.fullmatch(label.rstrip(":")):
+                raise source.error(
+                    f"a row is named {label}. Give --transpose if each row is a variable, "
+                    "or --no-transpose if each is a point"
+                )
+    return text, grid.oriented()
 
 
 def read_sets(source: Source, d: int, *, distinct: bool = False) -> list[Monomial]:

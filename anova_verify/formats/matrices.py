@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from anova_verify.formats.blocks import require_one_block, require_one_group, require_one_heading
 from anova_verify.formats.grid import is_run, read_grid, without_ids
 from anova_verify.formats.remarks import (
     naming_remarks,
     require_binary,
     require_checks,
-    require_one_group,
-    require_one_matrix,
     require_shape,
 )
 from anova_verify.formats.source import Source
@@ -61,7 +60,7 @@ def _from_text(source: Source, generator: bool | None) -> Any:
 
 
 def _rows_of_bits(text: Text) -> Bits:
-    require_one_matrix(text)
+    require_one_heading(text)
     grid = read_grid(text, bits=True)
     require_one_group(grid)
     one_row = len(grid.codes) == 1 and grid.width > 1
@@ -83,6 +82,8 @@ def _rows_of_bits(text: Text) -> Bits:
     bits = without_ids(grid.oriented()).joined().bits()
     if text.bracketed:
         require_shape(text.source, bits.shape)
+    if text.arrays != 1:
+        require_one_block(text.source, bits.T if text.source.transpose else bits, grid.lines)
     return bits
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
-from anova_verify.formats.grid import BLANK, Grid, is_run, without_ids
+from anova_verify.formats.cells import BLANK
+from anova_verify.formats.grid import Grid, is_run, without_ids
 from anova_verify.formats.lists import point_grid
 from anova_verify.formats.source import Source, named
-from anova_verify.formats.text import read_text
 from anova_verify.learners.boolean import plans as boolean
 from anova_verify.learners.boolean.voting import Faults
 from anova_verify.learners.journal import point_texts
 from anova_verify.model.bits import MAX_CELLS, Bits
-from anova_verify.model.errors import InputError, brief, many, within
+from anova_verify.model.errors import InputError, many, within
 from anova_verify.model.family import Family
 
 _ANSWER_NAMES = (
@@ -78,8 +78,7 @@ def write_plan(path: Path, text: Iterable[str]) -> None:
 
 def read_sheet(source: Source, d: int) -> Sheet:
     """A table of points and answers. Without a header, the answer ends each row."""
-    text = read_text(source)
-    grid = point_grid(text)
+    text, grid = point_grid(source)
     variables = grid.variables(d)
     # The plan of a family with one member is a header alone.
     if not len(grid.codes) and not variables:
@@ -124,13 +123,8 @@ def answer_columns(names: list[str]) -> list[int]:
 def answer_column(grid: Grid, variables: list[int]) -> int:
     """The column that --answer gives, or else the only one that can be meant."""
     others = [j for j in range(grid.width) if j not in variables]
-    if (wanted := grid.source.answer) is not None:
-        found = [j for j in others if grid.name(j).lower() == wanted.lower()]
-        found = found or [j for j in others if str(grid.columns[j]) == wanted]
-        if len(found) != 1:
-            choices = named("column", [grid.name(j).removeprefix("column ") for j in others])
-            raise grid.error(f"--answer must name one of the {choices}, not {brief(wanted)}")
-        return found[0]
+    if grid.source.answer is not None:
+        return grid.find("--answer", grid.source.answer, others)
     if not grid.names:
         return grid.width - 1
     found = answer_columns(grid.names)

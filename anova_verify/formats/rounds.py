@@ -8,7 +8,7 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Indices, pack, row_keys
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.formats.grid import BLANK
+from anova_verify.formats.cells import BLANK
 from anova_verify.formats.plans import Sheet
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import separator_of

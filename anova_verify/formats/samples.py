@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anova_verify.formats.grid import Grid, read_grid
 from anova_verify.formats.source import Source, named
@@ -40,9 +41,10 @@ def read_samples(
 ) -> Samples:
     """Each column is given by its name, or by its number from 1."""
     grid = _grid(source, target)
-    wanted = _find(grid, "--target", target)
-    coded = {_find(grid, "--categorical", name) for name in categorical}
-    ignored = {_find(grid, "--ignore", name) for name in ignore} - {wanted}
+    every = range(grid.width)
+    wanted = grid.find("--target", target, every)
+    coded = {grid.find("--categorical", name, every) for name in categorical}
+    ignored = {grid.find("--ignore", name, every) for name in ignore} - {wanted}
     values = _column(grid, wanted, "numbers")
     known = ~np.isnan(values)
     if not known.all():
@@ -52,7 +54,7 @@ def read_samples(
         source.notes.append(f"ignored as a row of totals: line {grid.lines[last]}")
         known[last] = False
     names, columns = [], []
-    for j in sorted(set(range(grid.width)) - ignored - {wanted}):
+    for j in sorted(set(every) - ignored - {wanted}):
         column = _column(grid, j, "categories" if j in coded else "either")[known]
         if j not in coded and column.dtype == object and len(set(column)) > len(column) / 2 + 4:
             source.notes.append(f"ignored as labels, without --categorical: {grid.name(j)}")
@@ -66,7 +68,10 @@ def read_samples(
         raise source.error("it needs 8 rows with a target, and a column beside the target")
     if wordy := [name for name, x in zip(names, columns, strict=True) if x.dtype == object]:
         source.notes.append(f"categories in {named('column', wordy)}")
-    if gaps := sum(int((np.equal(x, np.array(None)) | (x != x)).sum()) for x in columns):
+    if gaps := sum(
+        int((np.equal(x, np.array(None)) if x.dtype == object else np.isnan(x)).sum())
+        for x in columns
+    ):
         source.notes.append(f"{gaps:,} missing values")
     source.report(f"{known.sum():,} rows, {len(names)} variables, target {grid.name(wanted)}")
     return Samples(tuple(names), columns, grid.name(wanted), values[known])
@@ -99,31 +104,19 @@ def _is_total(grid: Grid, target: Reals, row: int) -> bool:
     return summed or any(map(_TOTAL, grid.row(row)[:1]))
 
 
-def _find(grid: Grid, flag: str, name: str) -> int:
-    every = range(grid.width)
-    found = (
-        [j for j in every if grid.name(j) == name]
-        or [j for j in every if grid.name(j).lower() == name.lower()]
-        or [j for j in every if str(grid.columns[j]) == name]
-    )
-    if len(found) != 1:
-        choices = named("column", [grid.name(j).removeprefix("column ") for j in every])
-        raise grid.error(f"{flag} must name exactly one of the {choices}, not {brief(name)}")
-    return found[0]
-
-
 def _column(grid: Grid, j: int, kind: str) -> Column:
     """Numbers, if most of the cells are. Then any other cell is a slip, and no category."""
     codes, places, counts = np.unique(grid.codes[:, j], return_inverse=True, return_counts=True)
     words = [grid.words[code] for code in codes.tolist()]
-    labels = np.array([None if word.lower() in _MISSING else word for word in words], object)
     if kind == "categories":
-        return labels[places]
-    if 2 * counts[[bool(_DATE(word)) for word in words]].sum() > counts[labels.astype(bool)].sum():
-        grid.source.notes.append(f"the dates in {grid.name(j)} count in years")
-        return np.array([_year(grid, j, word) for word in labels])[places]
-    numbers = np.array([float(w) if _NUMBER(w) else math.nan for w in _plain(grid, j, words)])
-    bad = ~np.isfinite(numbers) & np.array([w.lower() not in _NO_NUMBER for w in words], bool)
+        return _categories(words)[places]
+    numbers, bad = _numbers(words)
+    if bad.any():
+        labels = _categories(words)
+        if 2 * counts[[bool(_DATE(w)) for w in words]].sum() > counts[labels.astype(bool)].sum():
+            grid.source.notes.append(f"the dates in {grid.name(j)} count in years")
+            return np.array([_year(grid, j, word) for word in labels])[places]
+        numbers, bad = _numbers(words, _plain(grid, j, words))
     if not bad.any():
         return numbers[places]
     if kind == "either" and counts[bad].sum() > counts[np.isfinite(numbers)].sum():
@@ -132,6 +125,18 @@ def _column(grid: Grid, j: int, kind: str) -> Column:
     hint = " (if it holds categories, give --categorical)" if kind == "either" else ""
     cause = f"{grid.name(j)} must be a number, not {brief(words[places[row]])}{hint}"
     raise grid.source.error(cause, grid.lines[row])
+
+
+def _categories(words: list[str]) -> Column:
+    return np.array([None if word.lower() in _MISSING else word for word in words], object)
+
+
+def _numbers(words: list[str], plain: list[str] | None = None) -> tuple[Reals, NDArray[np.bool]]:
+    """Each word's number, by its `plain` form if given, and whether it is a slip and no gap."""
+    numbers = np.array([float(word) if _NUMBER(word) else math.nan for word in plain or words])
+    bad = ~np.isfinite(numbers)
+    bad[bad] = [words[i].lower() not in _NO_NUMBER for i in np.flatnonzero(bad)]
+    return numbers, bad
 
 
 def _year(grid: Grid, j: int, word: str | None) -> float:

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -102,12 +103,12 @@ class Source:
             return tabbed((array.toarray() if hasattr(array, "toarray") else array).tolist())
         if self._workbook:
             return tabbed(self._worksheet())
-        # Excel's "Unicode text" is UTF-16 with a byte-order mark.
-        encoding = "utf-16" if self.data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        text = io.TextIOWrapper(io.BytesIO(self.data), encoding, errors="replace").read()
+        # Bytes that are not in the encoding stay distinct, so two symbols never become one.
+        encoding = json.detect_encoding(self.data)
+        text = io.TextIOWrapper(io.BytesIO(self.data), encoding, "backslashreplace").read()
         if "\0" in text:
-            raise InputError(f"{self} is not UTF-8 text: save it as CSV or text in UTF-8")
-        return text.removesuffix("\x1a")
+            raise InputError(f"{self} is not text: save it as CSV or text in UTF-8")
+        return text
 
     @property
     def _zipped(self) -> bool:

@@ -17,7 +17,7 @@ IsData = Callable[[str], object]
 HEAD = 100_000
 
 _SEPARATORS = ";,\t|"
-_BLANK = _SEPARATORS + ' "\xa0\f'
+_BLANK = _SEPARATORS + ' "\xa0\f\x1a'
 # A spreadsheet's error value, such as #N/A or #REF!, is a bad cell and no comment.
 _COMMENT = re.compile(r'[\s"]*(%|//|```|#(?!N/A|[A-Z/0]+[!?]))')
 _LAST_COMMENT = re.compile(r'\s(# |% |//)[^"]*$|/\*.*?\*/')
@@ -91,13 +91,16 @@ def cells_of(line: str, separator: str | None = None) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
         cells = line.replace('"', "").split(None if separator == " " else separator)
-    return [cell.strip().strip("'") for cell in cells]
+    cells = list(map(str.strip, cells))
+    return [cell.strip("'") for cell in cells] if "'" in line else cells
 
 
-def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
-    text = _content(source, is_data)
+def read_text(source: Source, is_data: IsData = looks_like_value, top: str | None = None) -> Text:
+    """The lines of the file, or of its `top` alone."""
+    whole = source.text if top is None else top
+    text = _content(source, whole, is_data)
     _split_titles(text)
-    if any(bracket in source.text for bracket in "[{(") and any(map(OPENING.match, text.lines)):
+    if any(bracket in whole for bracket in "[{(") and any(map(OPENING.match, text.lines)):
         rows = bracket_rows(source, text.numbers, text.lines)
         text.numbers, text.lines, text.folded = rows.numbers, rows.lines, rows.folded
         text.bracketed, text.nested = True, rows.nested
@@ -106,9 +109,8 @@ def read_text(source: Source, is_data: IsData = looks_like_value) -> Text:
     return text
 
 
-def _content(source: Source, is_data: IsData) -> Text:
+def _content(source: Source, whole: str, is_data: IsData) -> Text:
     """The lines that hold more than separators, rules and comments."""
-    whole = source.text
     # R prints a matrix with the labels [,1] and [1,].
     if "[,1]" in whole[:HEAD]:
         whole = re.sub(r"(?m)^ *\[(\d+),\]", r'"\1"', whole)

@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 
 from anova_verify.algebra.arrays import pack, unpack
-from anova_verify.formats.grid import BLANK, Grid, is_run, read_grid, without_ids
+from anova_verify.formats.blocks import require_one_box, require_one_heading
+from anova_verify.formats.cells import BLANK
+from anova_verify.formats.grid import BIT_WORDS, Grid, is_run, read_grid, without_ids
 from anova_verify.formats.header import counts
 from anova_verify.formats.pla import is_pla, read_pla
 from anova_verify.formats.plans import answer_column, answer_columns
-from anova_verify.formats.remarks import require_one_matrix
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import (
     Text,
@@ -29,7 +30,6 @@ MAX_OUTPUTS = 64
 _HEX = re.compile(r"(0x)?([0-9a-f]+)", re.IGNORECASE)
 _PREFIXED = re.compile(r"0x[0-9a-f]+|0b[01]+", re.IGNORECASE)
 _SIGN = re.compile(r"([+−-]?)(1(\.0*)?)?")
-_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1}
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,14 @@ def _from_text(text: Text, layout: Layout | None, minus_one: int | None) -> Tabl
     if gaps.any():
         raise grid.error("a cell is empty", int(gaps.argmax()))
     words = {grid.words[code] for code in np.unique(grid.codes)} - {""}
-    if layout is None and (layout := _layout(grid, words, text.bracketed)) == "values":
-        require_one_matrix(text)
+    guessed, layout = layout is None, layout or _layout(grid, words, text.bracketed)
     if layout in ("rows", "truth"):
         return _tables_in_rows(grid, words, layout, minus_one)
     values = _values(grid, words, minus_one)
     filled = grid.codes != BLANK
+    if guessed and layout == "values":
+        require_one_heading(text)
+        require_one_box(grid, values)
     lists = [values[filled]] if layout == "values" else map(np.extract, filled, values)
     boxes = []
     for box in lists:
@@ -172,7 +174,7 @@ def _value_cells(grid: Grid, layout: Layout | None) -> Grid:
 
 
 def _is_bit(word: str) -> bool:
-    return word.lower() in _WORDS or whole_number(word) in (0, 1) or bool(_SIGN.fullmatch(word))
+    return word.lower() in BIT_WORDS or whole_number(word) in (0, 1) or bool(_SIGN.fullmatch(word))
 
 
 def _layout(grid: Grid, words: set[str], bracketed: bool) -> Layout:
@@ -245,7 +247,7 @@ def _value(word: str, minus_one: int | None, hexadecimal: bool) -> int:
     elif _PREFIXED.fullmatch(word):
         value = int(word, 0)
     else:
-        value = _WORDS.get(word.lower(), whole_number(word))
+        value = BIT_WORDS.get(word.lower(), whole_number(word))
     if value is None or value >> MAX_OUTPUTS:
         raise ValueError(
             f"a value must be a whole number of at most {MAX_OUTPUTS} bits, in decimal, after 0x "

@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
+from anova_verify.formats.blocks import require_one_heading
 from anova_verify.formats.matrices import read_matrix
-from anova_verify.formats.remarks import require_one_matrix
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import read_text, whole_number, words_of
 from anova_verify.model.bits import Bits
@@ -33,7 +33,7 @@ def read_support(source: Source, length: int) -> list[int]:
     if source.suffix == ".mtx" or source.text.startswith("%%"):
         return _ones(source, length)
     text = read_text(source)
-    require_one_matrix(text)
+    require_one_heading(text)
     lines = zip(text.numbers, text.lines, strict=True)
     words = [(number, word) for number, line in lines for word in words_of(line)]
     if _are_bits([word for _, word in words], length):

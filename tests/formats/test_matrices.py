@@ -102,7 +102,7 @@ def test_files_that_are_no_matrices(tmp_path):
     np.save(tmp_path / "objects.npy", np.array([[{}]]))
     np.save(tmp_path / "two.npy", np.array([[0, 2]]))
     (tmp_path / "empty.npy").touch()
-    (tmp_path / "wide.txt").write_text("110\n", encoding="utf-16-le")
+    (tmp_path / "picture.txt").write_bytes(b"GIF89a\x01\0\x01\0")
     for path in [*tmp_path.iterdir(), tmp_path, tmp_path / "absent", tmp_path / "absent.npy"]:
         with pytest.raises(InputError, match=path.name):
             read_matrix(Source(path))

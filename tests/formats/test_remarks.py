@@ -106,6 +106,9 @@ def test_another_field_is_refused(write, remark):
         '{"q": 3, "H": [[1, 1, 0]]}',
         '{"H": [[1, 1, 0]], "modulus": "5"}',
         '{"H": [[1, 1, 0]], "meta": {"field_size": 4}}',
+        '{"ring": "Z_4", "H": [[1, 1, 0]]}',
+        '{"base_field": 3, "H": [[1, 1, 0]]}',
+        '{"field": {"order": 3}, "H": [[1, 1, 0]]}',
         '{"name": "ternary Golay", "H": [[1, 1, 0]]}',
         "q = 3\nH = [[1, 1, 0]]",
         "H = np.array([[1, 1, 0]]) % 3",
@@ -118,8 +121,9 @@ def test_another_field_in_data_is_refused(write, text):
 
 def test_points_over_another_field_are_refused(write):
     for read in read_points, read_sheet:
-        with pytest.raises(InputError, match=r"GF\(3\)"):
-            read(write("# over GF(3)\n" + ROWS), 2)
+        for text in "# over GF(3)\n" + ROWS, '{"q": 3, "points": [[0, 1]]}':
+            with pytest.raises(InputError, match=r"GF\(3\)"):
+                read(write(text), 2)
     assert read_sheet(write("# is the weight 0 mod 3?\n" + ROWS), 2).answers.tolist() == [0, 1, 1]
 
 
@@ -145,7 +149,9 @@ def test_decimal_commas(write):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("hx,hz\n110,011\n101,111", "hx and hz are different"),
+        ("id,hx,hz\n1,110,011\n2,101,111", "hx and hz are different"),
+        ("HX,,,HZ,,\n1,1,0,0,1,1", "line 1: .* announces two"),
+        ("# HX and HZ\n110\n\n111", "line 1: .* announces two"),
         ("a,b,syndrome\n1,1,0\n0,1,1", "syndrome is no part"),
         ('{"rows": 2, "cols": 3, "data": [1, 1, 0, 0, 1, 1]}', "the list is 1 x 6"),
         ("H(:,1) = [1 1 0];\nH(:,2) = [0 1 1];", "line 1: this sets a column"),

@@ -1,6 +1,6 @@
 import pytest
 
-from anova_verify.formats.grid import BLANK
+from anova_verify.formats.cells import BLANK
 from anova_verify.formats.plans import read_sheet
 from anova_verify.formats.truth_tables import read_tables
 from anova_verify.model.errors import InputError
