@@ -305,7 +305,7 @@ def _errors(value: object) -> int:
 
 
 def _despite(errors: int) -> str:
-    return f", with up to {many(errors, 'wrong answer')}" if errors else ""
+    return f" (with up to {many(errors, 'wrong answer')})" if errors else ""
 
 
 def _interval(name: str, value: object) -> Interval | None:

@@ -140,8 +140,8 @@ def test_plain_arguments():
             None,
             None,
             "one-shot queries among the 1 listed point that identify the polynomials over GF(2) in "
-            "3 variables of degree at most 2 with at most 1 term built from the 1 listed monomial, "
-            "with up to 2 wrong answers does not exist: no such queries identify them.",
+            "3 variables of degree at most 2 with at most 1 term built from the 1 listed monomial "
+            "(with up to 2 wrong answers) does not exist: no such queries identify them.",
         ),
     ],
 )
