@@ -10,7 +10,7 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Words, as_bits, pack_masks, places_of_ones
 from anova_verify.algebra.evaluation import Evaluator, degrees
-from anova_verify.algebra.transforms import as_table, mobius
+from anova_verify.algebra.transforms import as_truth_table, mobius
 from anova_verify.model.bits import (
     MAX_CELLS,
     MAX_D,
@@ -58,7 +58,7 @@ class Polynomial:
     @classmethod
     def from_truth_table(cls, bits: Any) -> Self:
         """From the 2^d values, f(0) first. Bit i of a value's index is `xi`."""
-        table, d = as_table(bits)
+        table, d = as_truth_table(bits)
         return cls.from_masks(d, np.flatnonzero(mobius(table).view(bool)).view(np.uint64)[:, None])
 
     @classmethod

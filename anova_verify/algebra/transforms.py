@@ -18,7 +18,7 @@ from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, mask_monomial
 from anova_verify.model.errors import InputError, within
 
 
-def as_table(values: Any) -> tuple[Bits, int]:
+def as_truth_table(values: Any) -> tuple[Bits, int]:
     """A user's truth table, f(0) first, as bits, and its number of variables."""
     table = as_vector(values, None, "the truth table")
     within("entries in the truth table", len(table), MAX_CELLS)
@@ -33,7 +33,7 @@ def mobius(values: Any) -> Bits:
     >>> mobius([0, 1, 1, 1]).tolist()  # x0 or x1 = x0 + x1 + x0*x1
     [0, 1, 1, 1]
     """
-    table, _ = as_table(values)
+    table, _ = as_truth_table(values)
     words = pack(table)
     mobius_packed(words)
     return unpack(words, len(table))
@@ -83,7 +83,7 @@ def fourier(values: Any) -> NDArray[np.int32]:
     >>> fourier([0, 0, 0, 1]).tolist()  # x0 and x1 = (−1 + x0 + x1 + x0 x1) / 2
     [-2, 2, 2, 2]
     """
-    table, d = as_table(values)
+    table, d = as_truth_table(values)
     spectrum = _aligned(len(table), np.int32)
     # Sums over one block fit in 16 bits.
     blocks = _aligned(2 * _block_length(len(table), 4096), np.int16).reshape(2, -1)

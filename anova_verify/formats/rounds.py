@@ -12,7 +12,7 @@ from anova_verify.formats.cells import BLANK
 from anova_verify.formats.plans import Sheet
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import separator_of
-from anova_verify.learners.journal import Array, Unused
+from anova_verify.learners.journal import Array, Unused, lines_of
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import InputError, NoFitError
 
@@ -32,7 +32,7 @@ class Recorded:
     instant = True
 
     def __init__(self, points: Array, answers: Array) -> None:
-        self._unused, self._dtype = Unused([(points, answers)]), points.dtype
+        self._unused, self._dtype = Unused(lines_of(points, answers)), points.dtype
 
     def __call__(self, points: Any) -> Array:
         asked = np.asarray(points).astype(self._dtype)
@@ -59,7 +59,7 @@ def replay(learner: Callable[[Recorded], Result], sheet: Sheet) -> Result:
     try:
         return learner(Recorded(points[order], answers[order]))
     except NextRound as needed:
-        lines = Unused([(sheet.points[~filled], sheet.lines[~filled])]).take(needed.points)
+        lines = Unused(lines_of(sheet.points[~filled], sheet.lines[~filled])).take(needed.points)
         if blank := sorted(map(int, lines[~np.isnan(lines)])):
             missing = f"the answer is missing on {named('line', blank)}"
             raise InputError(f"{sheet.source}: {missing}") from None

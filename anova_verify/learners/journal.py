@@ -23,6 +23,8 @@ from anova_verify.runtime.store import try_lock
 Array = NDArray[Any]
 # What a learner was asked to do, as JSON. It holds `d`, the number of coordinates in a point.
 Question = Mapping[str, Any]
+# The text of a point, and its answer.
+Line = tuple[bytes, float]
 
 MAGIC = b"# anova-verify journal "
 FORMAT = b"1"
@@ -59,12 +61,15 @@ class Answers:
     def batches(self) -> Iterator[tuple[Array, Array]]:
         return ((points.restored(), values) for points, values in self._batches)
 
+    def unused(self) -> "Unused":
+        return Unused(line for batch in self.batches() for line in lines_of(*batch))
+
     def add(self, points: Array, values: Array) -> None:
         self.complete = self._bytes < MAX_KEPT_BYTES
         if self.complete:
             squeezed = _Squeezed(points)
             self._batches.append((squeezed, values))
-            self._bytes += squeezed.changed.nbytes + squeezed.entries.nbytes + values.nbytes
+            self._bytes += squeezed.bits.nbytes + squeezed.entries.nbytes + values.nbytes
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Add the answers that the journal at `path` lacks. The file is made if need be."""
@@ -75,48 +80,43 @@ class Answers:
 
 
 class _Squeezed:
-    """Points in little memory. Real ones mostly repeat the first, so only the changes are kept."""
+    """Points in little memory: a bit for each coordinate, and the `entries` that need more.
+
+    Real points mostly repeat the first one, so their bits only mark the changes.
+    """
 
     def __init__(self, points: Array) -> None:
         self.first, self.shape = points[0].copy(), points.shape
-        self.bits = points.dtype == np.uint8
-        changed = points != self.first
-        self.changed = np.packbits(changed)
-        self.entries = np.empty(0) if self.bits else points[changed]
+        if points.dtype == np.uint8:
+            self.bits, self.entries = np.packbits(points), np.empty(0)
+        else:
+            changed = points != self.first
+            self.bits, self.entries = np.packbits(changed), points[changed]
 
     def restored(self) -> Array:
-        changed = np.unpackbits(self.changed, count=math.prod(self.shape)).reshape(self.shape)
+        bits = np.unpackbits(self.bits, count=math.prod(self.shape)).reshape(self.shape)
+        if self.first.dtype == np.uint8:
+            return bits
         points = np.tile(self.first, (self.shape[0], 1))
-        if self.bits:
-            points ^= changed
-        else:
-            points[changed.view(bool)] = self.entries
+        points[bits.view(bool)] = self.entries
         return points
 
 
 class Unused:
     """The answers of earlier runs. Each serves once, so a repeated point gets its own answer."""
 
-    def __init__(self, batches: Iterable[tuple[Array, Array]] = ()) -> None:
+    def __init__(self, lines: Iterable[Line] = ()) -> None:
         self._answers: defaultdict[bytes, list[float]] = defaultdict(list)
-        self._oldest_last = False
-        for points, values in batches:
-            for point, value in zip(point_texts(points), values.tolist(), strict=True):
-                self.add(point, value)
+        for point, answer in lines:
+            self._answers[_key(point)].append(answer)
+        for answers in self._answers.values():
+            answers.reverse()
 
     def __bool__(self) -> bool:
         return bool(self._answers)
 
-    def add(self, point: bytes, answer: float) -> None:
-        """All answers are added before any is taken."""
-        self._answers[_key(point)].append(answer)
-
     def take(self, points: Array) -> Array:
         """The oldest unused answer at each point, or NaN."""
-        if not self._oldest_last:
-            for answers in self._answers.values():
-                answers.reverse()
-            self._oldest_last = True
         found = np.full(len(points), np.nan)
         for row, key in enumerate(map(_key, point_texts(points))):
             if waiting := self._answers.get(key):
@@ -142,7 +142,7 @@ class Journal:
         else:
             self._file.seek(0)
             self._read_head(question)
-            self._read_answers(question["d"])
+            self.unused = Unused(self._read_lines(question["d"]))
 
     @classmethod
     @contextmanager
@@ -158,8 +158,7 @@ class Journal:
             yield journal
 
     def add(self, points: Array, values: Array) -> None:
-        pairs = zip(point_texts(points), values.tolist(), strict=True)
-        self._append(b"".join(b"%b,%r\n" % pair for pair in pairs))
+        self._append(b"".join(b"%b,%r\n" % line for line in lines_of(points, values)))
         self.count += len(values)
 
     def _append(self, data: bytes) -> None:
@@ -184,7 +183,7 @@ class Journal:
         if self._file.readline().replace(b"\r\n", b"\n") != _columns(question["d"]):
             raise InputError(f"{self.path}, line 3: the journal's header is damaged")
 
-    def _read_answers(self, d: int) -> None:
+    def _read_lines(self, d: int) -> Iterator[Line]:
         for number, line in enumerate(self._file, 4):
             if not line.endswith(b"\n"):
                 self._file.truncate(self._file.seek(-len(line), os.SEEK_END))
@@ -201,8 +200,8 @@ class Journal:
                     f"{self.path}, line {number}: this is not {d} coordinates and an answer. "
                     "Delete the line, and its point is asked again"
                 )
-            self.unused.add(point, answer)
             self.count += 1
+            yield point, answer
 
 
 def require_same(earlier: Question, question: Question, what: str) -> None:
@@ -221,6 +220,10 @@ def _head(question: Question) -> bytes:
 
 def _columns(d: int) -> bytes:
     return b"".join(b"x%d," % i for i in range(d)) + b"answer\n"
+
+
+def lines_of(points: Array, values: Array) -> Iterator[Line]:
+    return zip(point_texts(points), values.tolist(), strict=True)
 
 
 def point_texts(points: Array) -> list[bytes]:

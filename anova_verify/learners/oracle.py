@@ -12,7 +12,7 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Indices, Words, as_vector, unpack
+from anova_verify.algebra.arrays import Words, as_vector, unpack
 from anova_verify.algebra.integers import Integers, as_integers
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.journal import Answers, Array, Journal, Question, Unused, require_same
@@ -116,7 +116,7 @@ class Counted:
         with ExitStack() as stack:
             if isinstance(self._source, Answers):
                 require_same(self._source.question, self._question, "the journal")
-                self._kept, self._unused = self._source, Unused(self._source.batches())
+                self._kept, self._unused = self._source, self._source.unused()
             elif self._source is None:
                 self._kept = Answers(self._question)
             else:
@@ -144,41 +144,50 @@ class Counted:
     def __call__(self, points: Array) -> Array:
         """The answers at these points, which are of the kind's dtype."""
         self.queries += len(points)
+        if not self._unused:
+            return self._ask_in_batches(points)
+        earlier = self._unused.take(points)
+        known = ~np.isnan(earlier)
         answers: Array = np.empty(len(points), self._kind.dtype)
-        missing = np.arange(len(points))
-        if self._unused:
-            earlier = self._unused.take(points)
-            known = ~np.isnan(earlier)
-            values = self._kind.read(earlier[known], points[known])
-            for row in np.flatnonzero(known)[np.isnan(values)][:1]:
-                raise InputError(
-                    f"the journal's answer at {_shown(self._kind.point(points[row]))} must be "
-                    f"{self._kind.expected}, not {earlier[row]:g}. Delete its line, and the point "
-                    "is asked again"
-                )
-            answers[known], missing = values, missing[~known]
-            self.resumed += len(points) - len(missing)
+        answers[known] = self._resume(points[known], earlier[known])
+        answers[~known] = self._ask_in_batches(points[~known])
+        return answers
 
-        def answer(rows: Indices) -> None:
-            unbroken = rows[-1] - rows[0] < len(rows)
-            place = slice(rows[0], rows[-1] + 1) if unbroken else rows
-            answers[place] = self._ask(points[place])
+    def _resume(self, points: Array, earlier: Array) -> Array:
+        """An earlier run's answers, checked like the oracle's."""
+        values = self._kind.read(earlier, points)
+        if np.isnan(values).any():
+            row = np.isnan(values).argmax()
+            raise InputError(
+                f"the journal's answer at {_shown(self._kind.point(points[row]))} must be "
+                f"{self._kind.expected}, not {earlier[row]:g}. Delete its line, and the point "
+                "is asked again"
+            )
+        self.resumed += len(points)
+        return values
 
-        batches = self._batches(missing, points.shape[1])
-        if self._workers > 1 and len(missing) > 1:
-            _in_threads(answer, batches, min(self._workers, len(missing)))
+    def _ask_in_batches(self, points: Array) -> Array:
+        answers: Array = np.empty(len(points), self._kind.dtype)
+
+        def answer(rows: slice) -> None:
+            answers[rows] = self._ask(points[rows])
+
+        batches, threads = self._batches(*points.shape), min(self._workers, len(points))
+        if threads > 1:
+            _in_threads(answer, batches, threads)
         else:
             for rows in batches:
                 answer(rows)
         return answers
 
-    def _batches(self, rows: Indices, d: int) -> Iterator[Indices]:
-        share = -(-len(rows) // self._workers)
+    def _batches(self, count: int, d: int) -> Iterator[slice]:
+        """Each is sized only when it is due, by the pace of those before it."""
+        share = -(-count // self._workers)
         most = share if self._pace.fixed else min(share, max(BATCH_CELLS // max(d, 1), 1))
-        while len(rows):
-            size = min(self._pace.size, most)
-            yield rows[:size]
-            rows = rows[size:]
+        end = 0
+        while end < count:
+            start, end = end, end + min(self._pace.size, most)
+            yield slice(start, end)
 
     def _ask(self, points: Array) -> Array:
         """One call of the oracle."""
@@ -241,7 +250,7 @@ class _Pace:
         self._best = min(self._best, each)
 
 
-def _in_threads(answer: Callable[[Indices], None], batches: Iterator[Indices], count: int) -> None:
+def _in_threads(answer: Callable[[slice], None], batches: Iterator[slice], count: int) -> None:
     """After a failure no batch starts, and those that are running end and are kept."""
     from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -266,10 +275,10 @@ def _shown(point: Any) -> str:
     return bits if len(point) <= 200 else f"{bits}... ({len(point):,} bits)"
 
 
-def ask(oracle: Callable[[Bits], Bits], points: Words, d: int) -> Bits:
-    """The answers at packed points, which are unpacked a batch at a time."""
+def values_at(function: Callable[[Bits], Bits], points: Words, d: int) -> Bits:
+    """An oracle or a polynomial at packed points, which are unpacked a batch at a time."""
     answers = np.empty(len(points), np.uint8)
     step = BATCH_CELLS // max(d, 1)
     for start in range(0, len(points), step):
-        answers[start : start + step] = oracle(unpack(points[start : start + step], d))
+        answers[start : start + step] = function(unpack(points[start : start + step], d))
     return answers

@@ -16,7 +16,7 @@ from anova_verify.algebra.arrays import Words, cube, pack, subsets, unpack
 from anova_verify.algebra.bounds import floor_log2
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans, sparse
-from anova_verify.learners.oracle import ask
+from anova_verify.learners.oracle import values_at
 from anova_verify.model.bits import Bits, Monomial
 from anova_verify.model.errors import NoFitError
 from anova_verify.model.family import Family
@@ -26,7 +26,7 @@ def learn(oracle: Callable[[Bits], Bits], family: Family) -> Polynomial:
     """The member behind the oracle, for a sparsity that is a power of two."""
     d, terms = family.d, family.max_terms
     points = sparse.points(d, terms - 1)
-    answers = ask(oracle, points, d)
+    answers = values_at(oracle, points, d)
     if not answers.any():
         return Polynomial(d)
     found = _candidates(oracle, d, floor_log2(terms), points, answers)
@@ -50,13 +50,13 @@ def _candidates(
     if order == 0:
         more = pack(first) ^ subsets(d, 1)[1][others]
         order, asked = 1, np.concatenate([points, more])
-        known = np.concatenate([answers, ask(oracle, more, d)])
+        known = np.concatenate([answers, values_at(oracle, more, d)])
     found: dict[Polynomial, None] = {}
     for held, values in _cells(first, order, asked, known):
         with suppress(NoFitError):
             cell = sparse.decode(len(others), 2**order - 1, values)
             part = Polynomial(d, [(*held, *others[list(term)]) for term in cell.monomials])
-            f = part + sparse.decode(d, 2**j - 1, answers ^ ask(part, points, d))
+            f = part + sparse.decode(d, 2**j - 1, answers ^ values_at(part, points, d))
             if f.sparsity <= 2**j:
                 found[f] = None
         if len(split) == j:

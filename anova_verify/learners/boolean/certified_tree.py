@@ -16,10 +16,11 @@ from anova_verify.checker.core.rules.adaptive_members import Listing
 from anova_verify.checker.core.rules.adaptive_tree import answer_weight, read_tree, runs
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.verify import Source, check_text, text_of
+from anova_verify.learners.boolean.table_learner import no_member
 from anova_verify.learners.oracle import Counted
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, to_array
-from anova_verify.model.errors import InputError, NoFitError, many
+from anova_verify.model.errors import InputError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries, Queries, TableQueries
 
@@ -85,8 +86,7 @@ class TreeLearner:
         member = members.take(paths.searchsorted(np.uint64(path % 2**64)), mode="clip")
         wrong = self.listing.answers(np.array(member), np.array(queries, np.intp)) != answers
         if node or np.count_nonzero(wrong) > self.errors:
-            but = f" but for {many(self.errors, 'wrong one')}" if self.errors else ""
-            raise NoFitError(f"no member gives these answers{but}, among the {self.family}")
+            raise no_member(self.family, self.errors)
         return int(member)
 
     @cached_property

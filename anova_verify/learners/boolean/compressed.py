@@ -15,7 +15,7 @@ from anova_verify.algebra.evaluation import degrees
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.algebra.subset_sums import over_subsets
 from anova_verify.learners.boolean import low_degree
-from anova_verify.learners.oracle import ask
+from anova_verify.learners.oracle import values_at
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import NoFitError
 
@@ -33,7 +33,7 @@ def decode(code: Bch, degree: int, answers: Bits) -> Polynomial:
         rest = low_degree.decode(code.redundancy, degree, misses)
         if rest.degree == top:
             terms = _top_terms(code, rest)
-            found, misses = found + terms, misses ^ ask(terms, asked, d)
+            found, misses = found + terms, misses ^ values_at(terms, asked, d)
     if misses.any() and not misses.all():
         raise NoFitError(f"no polynomial in at most {code.weight} variables gives these answers")
     return found + Polynomial(d, [()] if misses.any() else [])
@@ -50,7 +50,7 @@ def _top_terms(code: Bch, image: Polynomial) -> Polynomial:
     rows, pivots = gf2.row_reduce(np.hstack([code.columns[variables], identity]))
     duals = np.zeros((len(variables), r), np.uint8)
     duals[:, pivots] = rows[:, r:].T
-    local = low_degree.decode(len(variables), top, ask(image, _sums(pack(duals), top), r))
+    local = low_degree.decode(len(variables), top, values_at(image, _sums(pack(duals), top), r))
     terms = [[variables[j] for j in term] for term in local.monomials if len(term) == top]
     return Polynomial(code.length, terms)
 

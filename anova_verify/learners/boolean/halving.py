@@ -15,7 +15,7 @@ from anova_verify.algebra.arrays import Indices, Words, cube, pack, unpack
 from anova_verify.algebra.bounds import floor_log2
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.learners.boolean import plans
-from anova_verify.learners.oracle import ask
+from anova_verify.learners.oracle import values_at
 from anova_verify.model.bits import Bits, Monomial
 from anova_verify.model.errors import NoFitError
 from anova_verify.model.family import Family
@@ -83,7 +83,7 @@ class _Residual:
 
     def vanishes_where_asked(self) -> bool:
         points = np.frombuffer(b"".join(self._answers), np.uint64).reshape(len(self._answers), -1)
-        return np.array_equal(ask(self.guess, points, self.d), list(self._answers.values()))
+        return np.array_equal(values_at(self.guess, points, self.d), list(self._answers.values()))
 
 
 class _Sample:
@@ -117,7 +117,7 @@ class _Sample:
     def miss(self) -> Indices | None:
         """The ones of a point at which the guess is wrong."""
         d, guess = self._residual.d, self._residual.guess
-        while not (wrong := self._answers ^ ask(guess, self._points, d)).any():
+        while not (wrong := self._answers ^ values_at(guess, self._points, d)).any():
             count = min(max(self._first, len(wrong)), self._size - len(wrong), 2**24 // d)
             if not count:
                 return None

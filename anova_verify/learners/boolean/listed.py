@@ -10,7 +10,7 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Words, pack_masks
 from anova_verify.algebra.polynomial import Polynomial
-from anova_verify.learners.oracle import ask
+from anova_verify.learners.oracle import values_at
 from anova_verify.model.bits import Bits, Monomial, monomial_mask
 
 
@@ -25,6 +25,6 @@ def decode(d: int, monomials: Sequence[Monomial], answers: Bits) -> Polynomial:
     found = Polynomial(d)
     for degree in sorted(set(degrees)):
         level = np.equal(degrees, degree)
-        coefficients = answers[level] ^ ask(found, masks[level], d)
+        coefficients = answers[level] ^ values_at(found, masks[level], d)
         found += Polynomial.from_masks(d, masks[level].compress(coefficients, axis=0))
     return found

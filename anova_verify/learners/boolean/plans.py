@@ -13,7 +13,7 @@ from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.algebra.table import Table
 from anova_verify.learners.boolean import compressed, listed, low_degree, sparse
 from anova_verify.learners.boolean.table_learner import table_plan
-from anova_verify.learners.oracle import ask
+from anova_verify.learners.oracle import values_at
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, NoFitError, brief, within
 from anova_verify.model.family import Family
@@ -56,7 +56,7 @@ def plan(family: Family | Table) -> Bits | list[Any]:
 
 def learn_in_one_shot(oracle: Callable[[Bits], Bits], family: Family) -> Polynomial:
     scheme = _affordable(family)
-    return _member(family, scheme, ask(oracle, scheme.points(), family.d))
+    return _member(family, scheme, values_at(oracle, scheme.points(), family.d))
 
 
 def decode(family: Family, answers: Any) -> Polynomial:

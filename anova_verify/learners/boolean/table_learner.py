@@ -10,6 +10,7 @@ import numpy as np
 from anova_verify.algebra.answers import close_pairs
 from anova_verify.algebra.table import Table
 from anova_verify.model.errors import InputError, NoFitError, integer, many
+from anova_verify.model.family import Family
 from anova_verify.runtime.run import tick
 
 Ask = Callable[[list[int]], Sequence[int]]
@@ -45,7 +46,7 @@ def table_decode(
         first, second = (table.member_names[i] for i in fitting[:2])
         raise InputError(f"these answers fit both {first!r} and {second!r}")
     if not len(fitting):
-        raise _no_fit(table, errors)
+        raise no_member(table, errors)
     return int(fitting[0])
 
 
@@ -65,7 +66,7 @@ def learn_table(
         spare = spare - (table.numbers[members, query] != ask([query])[0])
         members, spare = members[spare >= 0], spare[spare >= 0]
     if not len(members):
-        raise _no_fit(table, errors)
+        raise no_member(table, errors)
     return int(members[0])
 
 
@@ -89,6 +90,6 @@ def _confused(table: Table, pair: list[int], spare: int) -> InputError:
     return InputError(f"no query tells {first!r} from {second!r}")
 
 
-def _no_fit(table: Table, errors: int) -> NoFitError:
+def no_member(members: Family | Table, errors: int) -> NoFitError:
     but = f" but for {many(errors, 'wrong one')}" if errors else ""
-    return NoFitError(f"no member gives these answers{but}, among the {table}")
+    return NoFitError(f"no member gives these answers{but}, among the {members}")

@@ -1,7 +1,6 @@
 """`AnovaModel`: a sum of tables on few variables each, from queries or from samples."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -24,12 +23,15 @@ from anova_verify.learners.real.inputs import (
     reading,
     reals,
     rows,
+    variable_number,
 )
 from anova_verify.learners.real.model_file import Method
-from anova_verify.model.errors import InputError, NoFitError, brief, integer
+from anova_verify.model.errors import InputError, NoFitError, brief
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from anova_verify.learners.real.model_plots import Plots
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,33 +164,23 @@ class AnovaModel:
 
         Give variables by name or number. `plot_indices` and `plot_graph` draw the other parts.
         """
-        from anova_verify.learners.real.model_plots import Plots
-
-        plots, variables = Plots(self.axes, self.orthogonal), self._variables(what)
+        variables = tuple(variable_number("plot", v, self.names, self.d) for v in what)
         if len(variables) > 2 or len(set(variables)) < len(variables):
             raise InputError(f"plot takes one variable or two different ones, not {brief(what)}")
-        return plots.component(variables) if variables else plots.overview()
+        return self._plots().component(variables) if variables else self._plots().overview()
 
     def plot_indices(self) -> "Figure":
         """Bars of the first-order and total indices."""
-        from anova_verify.learners.real.model_plots import Plots
-
-        return Plots(self.axes, self.orthogonal).indices()
+        return self._plots().indices()
 
     def plot_graph(self) -> "Figure":
         """The graph that joins the variables that interact."""
+        return self._plots().graph()
+
+    def _plots(self) -> "Plots":
         from anova_verify.learners.real.model_plots import Plots
 
-        return Plots(self.axes, self.orthogonal).graph()
-
-    def _variables(self, given: Sequence[str | int]) -> tuple[int, ...]:
-        for name in given:
-            if isinstance(name, str) and name not in self.names:
-                raise InputError(f"there is no variable {brief(name)} in {brief(self.names)}")
-        return tuple(
-            self.names.index(v) if isinstance(v, str) else integer("variable", v, 0, self.d - 1)
-            for v in given
-        )
+        return Plots(self.axes, self.orthogonal)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a JSON file, which `AnovaModel.load` of this and every later release opens."""

@@ -18,6 +18,7 @@ from anova_verify.learners.real.inputs import (
     reading,
     reals,
     refuse_false_numbers,
+    variable_number,
 )
 from anova_verify.model.errors import InputError, brief, integer
 
@@ -47,7 +48,7 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from n rows and n values. A failure changes nothing."""
         order = integer("order", self.order, 1)
-        columns = read_columns("X", _table(X))
+        columns = read_columns("X", _checked(X))
         if y is None:
             raise InputError("fit requires y to be passed, but the target y is None")
         with reading("y"):
@@ -57,7 +58,7 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"X needs a column, and a row for each of the {len(target)} values")
         given = column_names(X) if hasattr(X, "columns") else ()
         weights = _weights(sample_weight, len(target))
-        model = fit_model(columns, target, weights, order, given, self._listed(given, len(columns)))
+        model = fit_model(columns, target, weights, order, given, self._coded(given, len(columns)))
         with reading("X"):
             validate_data(self, X, skip_check_array=True)
         self.model_ = model
@@ -65,7 +66,7 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> Reals:
         check_is_fitted(self)
-        table = _table(X)
+        table = _checked(X)
         with reading("X"):
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.model_(table)
@@ -76,19 +77,14 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.model_.sobol().total
 
-    def _listed(self, names: Names, d: int) -> set[int]:
+    def _coded(self, names: Names, d: int) -> set[int]:
         listed = () if self.categorical is None else self.categorical
         if isinstance(listed, str) or not np.iterable(listed):
             raise InputError(f"categorical must be a list of columns, not {brief(listed)}")
-        if unknown := [c for c in listed if isinstance(c, str) and c not in names]:
-            raise InputError(f"categorical names {brief(unknown[0])}, which is no column of X")
-        return {
-            names.index(c) if isinstance(c, str) else integer("categorical", c, 0, d - 1)
-            for c in listed
-        }
+        return {variable_number("categorical", column, names, d) for column in listed}
 
 
-def _table(X: Any) -> Any:
+def _checked(X: Any) -> Any:
     """A data frame as it is, and anything else as an array that scikit-learn accepts."""
     if hasattr(X, "columns"):
         return X

@@ -99,7 +99,7 @@ def choose_counts(places: list[Reals], wanted: Reals, n: int) -> Integers:
 
     `places` has each axis's coordinates, from 0 to 1, for some of the n samples.
     """
-    size = len(places[0])
+    size, squares = len(places[0]), (wanted**2).sum(axis=0)
 
     @lru_cache(64)
     def cells(axis: int, count: int) -> Integers:
@@ -118,17 +118,17 @@ def choose_counts(places: list[Reals], wanted: Reals, n: int) -> Integers:
     def error_of(rungs: dict[int, int]) -> float:
         return error(tuple((axis, _LADDER[rung]) for axis, rung in sorted(rungs.items()) if rung))
 
-    squares = (wanted**2).sum(axis=0)
-    rungs: dict[int, int] = {}
-    while True:
+    def improved(rungs: dict[int, int]) -> dict[int, int] | None:
         for moves in (_small_moves, _large_moves):
             tried = (rungs | move for move in moves(rungs, len(places)))
             best = min((new for new in tried if max(new.values()) < len(_LADDER)), key=error_of)
             if error_of(best) < error_of(rungs) - _LEAST_GAIN:
-                rungs = {axis: rung for axis, rung in best.items() if rung}
-                break
-        else:
-            break
+                return {axis: rung for axis, rung in best.items() if rung}
+        return None
+
+    rungs: dict[int, int] = {}
+    while (better := improved(rungs)) is not None:
+        rungs = better
     # With k axes cut, bias and variance stay in balance if each count grows as n^(1/(k+2)).
     counts = np.ones(len(places), np.int64)
     for axis, rung in rungs.items():

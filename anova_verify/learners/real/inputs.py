@@ -97,6 +97,15 @@ def row_names(value: object) -> Names:
     return labels if all(isinstance(label, str) for label in labels) else ()
 
 
+def variable_number(name: str, variable: str | int, names: Names, d: int) -> int:
+    """The number of a variable that is given by name or by number."""
+    if not isinstance(variable, str):
+        return integer(f"a variable's number in {name}", variable, 0, d - 1)
+    if variable not in names:
+        raise InputError(f"{name}: there is no variable {brief(variable)} in {brief(names)}")
+    return names.index(variable)
+
+
 def check_names(name: str, found: Names, known: Names) -> None:
     """Variables go by position, so refuse names that say otherwise.
 

@@ -20,7 +20,7 @@ class QueryTree:
 
     def __init__(self, counts: Integers, order: int) -> None:
         self.order = order
-        self.first_move = np.r_[0, np.cumsum(counts)]
+        first_move = np.r_[0, np.cumsum(counts)]
         self.variable = np.repeat(np.arange(len(counts)), counts)
         # The points of j moves have the numbers from starts[j] up to starts[j + 1].
         self.starts = [0, 1]
@@ -33,7 +33,7 @@ class QueryTree:
             self.starts.append(self.starts[-1] + int(children.sum()))
             if length + 1 < order:
                 moves = np.arange(*self.starts[-2:]) - np.repeat(base, children)
-                first_free = self.first_move[self.variable[moves] + 1]
+                first_free = first_move[self.variable[moves] + 1]
 
     def batches(self, length: int, size: int) -> Iterator[tuple[Integers, Integers]]:
         """The points of `length` moves, in batches: their numbers, and their moves as rows."""
