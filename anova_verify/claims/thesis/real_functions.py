@@ -88,21 +88,34 @@ def lemma_5(d: int, k: int, more: int = 0) -> bool:
     twins=(Twin(SMALLER, share=Fraction(99, 100)),),
 )
 def lemma_6(d: int, s: int, share: Fraction = Fraction(1)) -> Result:
-    # The function's value spells out the lattice point, so a prediction names the point it used.
-    quarters, digits = _grid_points(d, 4 * s), (s + 1) ** np.arange(d)
-    spelled = _learned(lambda at: at @ digits, d, 1, s, quarters / (4 * s)).astype(np.int64)
-    used = spelled[:, None] // digits % (s + 1)
-    nearest = abs(np.arange(4 * s + 1)[:, None] - 4 * np.arange(s + 1)).min(axis=1)[quarters]
-    require(np.array_equal(abs(quarters - 4 * used), nearest), "our learner uses a farther point")
-    farthest = Fraction(int((nearest**2).sum(axis=1).max()), (4 * s) ** 2)
+    farthest, printed = _farthest_squared(d, s), Fraction(d, (2 * s) ** 2)
     bound = real_bounds.nearest_point_bound(d, s)
-    printed = Fraction(d, (2 * s) ** 2)
     require(Fraction(bound.lower) ** 2 <= printed <= Fraction(bound) ** 2, "our formula is another")
     return farthest <= share**2 * printed, {"squared distance": farthest}
 
 
+def _farthest_squared(d: int, s: int) -> Fraction:
+    """The largest squared distance from a point in steps of 1/4s to the nearest lattice point."""
+    quarters, digits = _grid_points(d, 4 * s), (s + 1) ** np.arange(d)
+    nearest = abs(np.arange(4 * s + 1)[:, None] - 4 * np.arange(s + 1)).min(axis=1)[quarters]
+    # This function's value spells out the lattice point, so a prediction names the point it used.
+    spelled = _learned(lambda at: at @ digits, d, 1, s, quarters / (4 * s)).astype(np.int64)
+    used = spelled[:, None] // digits % (s + 1)
+    require(np.array_equal(abs(quarters - 4 * used), nearest), "our learner uses a farther point")
+    return Fraction(int((nearest**2).sum(axis=1).max()), (4 * s) ** 2)
+
+
 def _indicator(variables: tuple[int, ...], levels: tuple[int, ...], at: Integers) -> Integers:
     return np.asarray((at[:, list(variables)] == levels).all(axis=1), np.int64)
+
+
+def _require_indicators_learned(d: int, k: int, s: int) -> None:
+    lattice = _grid_points(d, s)
+    for variables in combinations(range(d), k):
+        for levels in product(range(s + 1), repeat=k):
+            indicator = partial(_indicator, variables, levels)
+            learned = _learned(indicator, d, k, s, lattice / s)
+            agree(learner=learned.tolist(), function=indicator(lattice).tolist())
 
 
 @claim(
@@ -120,12 +133,7 @@ def _indicator(variables: tuple[int, ...], levels: tuple[int, ...], at: Integers
     twins=(Twin(SMALLER, share=Fraction(99, 100)),),
 )
 def proposition_6(d: int, k: int, s: int, share: Fraction = Fraction(1)) -> Result:
-    lattice = _grid_points(d, s)
-    for variables in combinations(range(d), k):
-        for levels in product(range(s + 1), repeat=k):
-            indicator = partial(_indicator, variables, levels)
-            learned = _learned(indicator, d, k, s, lattice / s)
-            agree(learner=learned.tolist(), function=indicator(lattice).tolist())
+    _require_indicators_learned(d, k, s)
     if k == 0:
         return True, {}
     # The sum of the variables has M = √d, so in steps of 1/s the bound is d/2.
