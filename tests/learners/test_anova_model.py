@@ -238,3 +238,16 @@ def test_a_generous_order_does_not_pass_effects_off_as_rounding(dtype):
     model = learn_real(f, 60, 50, 1, adaptive=True)
     assert list(model.components) == [(), (2,), (0, 1)] and av.check_order(model, f)
     assert not av.check_order(model, lambda x: f(x) + x[:, 7].astype(dtype) / 100)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_unit_of_the_answers_changes_no_index(unit):
+    one, other = (learn_real(lambda x, u=u: u * wavy(x), 3, 2, 4, adaptive=True) for u in (1, unit))
+    assert other.sobol().total == pytest.approx(one.sobol().total)
+
+
+@pytest.mark.parametrize("path", [".", 3, None])
+def test_a_saved_model_needs_a_file(path):
+    for use in (learn_real(wavy, 3, 1, 2).save, AnovaModel.load):
+        with pytest.raises(InputError, match="path of a file"):
+            use(path)

@@ -261,6 +261,7 @@ def test_an_oracle_may_change_its_argument_and_the_model_pickles():
         ({"probes": -1}, "probes must be from 0"),
         ({"domain": np.array([0, 9], "M8[D]")}, "dates"),
         ({"oracle": lambda x: np.full(len(x), "NaT", "m8[s]")}, "dates"),
+        ({"adaptive": "no"}, "True or False"),
         ({"oracle": 3}, "must be callable"),
         ({"oracle": lambda x: x.sum()}, "one number for each row"),
         ({"oracle": lambda x: np.where(x[:, 1] == 1, np.nan, 0)}, r"nan at \[0. 1. 0.\]"),

@@ -59,11 +59,20 @@ def search(
     pool[0] = np.where(2 * anchor >= f.sizes, 0, f.sizes - 1)
     answers = f(pool)
     found = Tabulation(f, order, anchor, pool, tolerance(answers))
-    if free and found.pool_error > POOR_FIT * answers.std() and found.unexplained:
+    if free and found.pool_error > POOR_FIT * deviation(answers) and found.unexplained:
         typical = _typical_anchor(f, pool[abs(answers - answers.mean()).argmin()])
         second = Tabulation(f, order, typical, pool, found.tolerance)
         return min(found, second, key=lambda attempt: attempt.pool_error)
     return found
+
+
+def deviation(values: Reals) -> float:
+    return root_mean_square(values - values.mean())
+
+
+def root_mean_square(values: Reals) -> float:
+    """It forms no squares, which could overflow or vanish."""
+    return math.hypot(*values) / math.sqrt(len(values))
 
 
 def _typical_anchor(f: LatticeFunction, start: Integers) -> Integers:
@@ -104,7 +113,7 @@ class Tabulation:
         self._explain_all(sweep[abs(self._misses(sweep)) > tolerance])
         for size in range(1, order + 1):
             self._scan(sorted(self.unexplained), size, pool[:4])
-        self.pool_error = float(np.sqrt(np.mean(self._misses(pool) ** 2)))
+        self.pool_error = root_mean_square(self._misses(pool))
 
     def _explain_all(self, points: Integers) -> None:
         for point in points:

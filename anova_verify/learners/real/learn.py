@@ -36,7 +36,7 @@ from anova_verify.learners.real.oracle import Function, RealOracle
 from anova_verify.learners.real.probes import probed
 from anova_verify.learners.real.query_tree import QueryTree
 from anova_verify.model.bits import MAX_D
-from anova_verify.model.errors import InputError, integer, within
+from anova_verify.model.errors import InputError, brief, integer, within
 
 MAX_REPEATS = 2**30
 
@@ -78,6 +78,8 @@ def learn_real(
     >>> model.queries, model([[0.5, 0.5, 1.0]]).tolist()
     (61, [1.25])
     """
+    if not isinstance(adaptive, bool | np.bool):
+        raise InputError(f"adaptive must be True or False, not {brief(adaptive)}")
     d = integer("d", d, 1, MAX_D)
     order = min(integer("order", order), d)
     probes = integer("probes", probes, 0, MAX_POINTS // d)
@@ -178,7 +180,7 @@ class _Adaptive:
         order = len(self.repeats) - 1
 
         def tolerance(answers: Reals) -> float:
-            default = interactions.RELATIVE_TOLERANCE * answers.std()
+            default = interactions.RELATIVE_TOLERANCE * interactions.deviation(answers)
             # A table of k variables sums 2^k answers, and the rounding of many mostly cancels.
             gain = 4 * 2 ** min(order, 6) * len(self.axes) ** 0.5
             rounding = gain * ask.precision * ask.largest

@@ -47,7 +47,7 @@ def text(model: Mapping[str, Any]) -> str:
 
 
 def write(path: str | PathLike[str], model: Mapping[str, Any]) -> None:
-    file = Path(path).expanduser()
+    file = _file(path)
     try:
         with store.locked(file.parent):
             store.replace_file(file, text(model).encode())
@@ -57,14 +57,21 @@ def write(path: str | PathLike[str], model: Mapping[str, Any]) -> None:
 
 def read(path: str | PathLike[str]) -> dict[str, Any]:
     """The fields of the model in a file."""
+    file = _file(path)
     try:
-        return _fields(json.loads(Path(path).expanduser().read_bytes()))
+        return _fields(json.loads(file.read_bytes()))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:
         raise InputError(f"{path} is no saved model: it lacks {error}") from None
     except (InputError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is no saved model that this release reads: {error}") from None
+
+
+def _file(path: object) -> Path:
+    if not isinstance(path, str | PathLike) or Path(path).expanduser().is_dir():
+        raise InputError(f"a saved model needs the path of a file, not {brief(path)}")
+    return Path(path).expanduser()
 
 
 def _require(holds: object, cause: str) -> None:

@@ -11,6 +11,7 @@ from anova_verify.learners.real.anova_model import AnovaModel
 from anova_verify.learners.real.axis import Axis
 from anova_verify.learners.real.domain import MAX_POINTS, coordinates
 from anova_verify.learners.real.inputs import Reals
+from anova_verify.learners.real.interactions import root_mean_square
 from anova_verify.learners.real.oracle import Function, RealOracle
 from anova_verify.model.errors import InputError, integer
 
@@ -30,7 +31,7 @@ def probed(model: AnovaModel, oracle: RealOracle, probes: int) -> AnovaModel:
         checks=probes,
         error=float(errors.max()),
         lattice_error=float(errors[0 if discrete else uniform :].max()),
-        rms_error=math.hypot(*errors[:uniform]) / uniform**0.5 if uniform else None,
+        rms_error=root_mean_square(errors[:uniform]) if uniform else None,
         _rounding=rounding,
     )
 
