@@ -15,7 +15,7 @@ from anova_verify.runtime.run import current, tick, warn
 from anova_verify.runtime.store import locked
 
 HOME = Path(__file__).parent
-VERSION = (HOME / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+VERSION = (HOME / "lean-toolchain").read_text("utf-8").strip().rpartition(":v")[2]
 SUFFIX = ".exe" if sys.platform == "win32" else ""
 INSTALL = (
     f"Install Lean {VERSION} with `conda install -c conda-forge lean4={VERSION}`, or install elan, "

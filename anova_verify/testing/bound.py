@@ -3,10 +3,11 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from anova_verify.algebra.table import Table
-from anova_verify.learners.boolean.learner import learn
+from anova_verify.learners.boolean.learner import query_bound
 from anova_verify.model.answer import Answer
 from anova_verify.model.errors import GaveUp, InputError, LimitError, OutOfBudget, integer
 from anova_verify.model.family import Family
@@ -40,31 +41,45 @@ def bound_for(
         return Bound(max_queries.upper, max_queries.status == "optimal")
     if max_queries is not None:
         return Bound(integer("max_queries", max_queries))
-    family, ours = subject.family, subject.our_queries(adaptive)
+    family = subject.family
+    ours, declared = query_bound(family, adaptive), _declared(learner, family, adaptive)
+    queries = ours if declared is None else declared
+    lower: float
+    upper: float
     if isinstance(family, Family) and _plan_is_least(family, adaptive):
-        return Bound(ours, True)
-    if not _worth_a_search(family):
-        note = f"The default bound of {ours:,} is not known to be the optimum."
-        return Bound(ours, False, note)
-    lower, upper = _certified(question)
+        lower = upper = ours
+    elif _worth_a_search(family):
+        lower, upper = _certified(question)
+    else:
+        note = f"The default bound of {queries:,} is not known to be the optimum."
+        return Bound(queries, False, note)
     if math.isinf(lower):
-        return Bound(ours, False, "Two members give the same answers, so no learner can pass.")
-    if lower == ours:
-        return Bound(ours, True)
-    # `learn` promises its plan and no optimum, so it is held to that, as is a `partial` of it.
-    if lower == upper and getattr(learner, "func", learner) is not learn:
+        return Bound(queries, False, "Two members give the same answers, so no learner can pass.")
+    if lower == queries:
+        return Bound(queries, True)
+    if lower == upper and declared is None:
         note = (
             f"The bound of {lower:,} is the certified optimum. For another, such as the {ours:,} "
             "that `learn` may ask, set max_queries."
         )
         return Bound(int(lower), True, note)
     known = f"{lower:,}" if lower == upper else f"from {lower:,} to {min(ours, upper):,}"
-    verdict = "is not" if upper < ours else "may not be"
+    verdict = "may not be" if lower < queries <= upper else "is not"
     note = (
-        f"The default bound of {ours:,} {verdict} the optimum, which is {known}. To hold the "
+        f"The default bound of {queries:,} {verdict} the optimum, which is {known}. To hold the "
         "learner to that, give an answer of min_queries as max_queries."
     )
-    return Bound(ours, False, note)
+    return Bound(queries, False, note)
+
+
+def _declared(learner: Any, family: Family | Table, adaptive: bool) -> int | None:
+    """What its `query_bound` says, if it has one. `dir` leaves out what a mock would make up."""
+    learner = learner.func if isinstance(learner, partial) else learner
+    if "query_bound" not in dir(learner):
+        return None
+    if not callable(learner.query_bound):
+        raise InputError("a learner's query_bound must be a function of (family, adaptive)")
+    return integer("the learner's query_bound", learner.query_bound(family, adaptive))
 
 
 def _plan_is_least(family: Family, adaptive: bool) -> bool:

@@ -15,10 +15,11 @@ from anova_verify.model.errors import InputError, brief, integer
 from anova_verify.model.family import Family
 from anova_verify.runtime.run import seconds, tick
 from anova_verify.testing.bound import bound_for
+from anova_verify.testing.isolated import IsolatedRunner
 from anova_verify.testing.judge import Judge
 from anova_verify.testing.pairs import agreeing_members
 from anova_verify.testing.report import LearnerFailed, Report
-from anova_verify.testing.runner import ForkedRunner, Runner
+from anova_verify.testing.runner import Runner
 from anova_verify.testing.subjects import Polynomials, Rows, Subject
 from anova_verify.testing.targets import sample
 from anova_verify.testing.trial import Learner, Trial
@@ -78,8 +79,9 @@ def examine(
 ) -> Report:
     """Test `learner(oracle, family)`, which returns a member, or for a Family its monomials.
 
-    max_queries: a number, or an answer of `min_queries`. By default the optimum if that is
-        certified at once, and otherwise what `learn` may ask.
+    max_queries: a number, or an answer of `min_queries`. By default the learner's own
+        `query_bound(family, adaptive)` if it has one, or else the optimum if that is certified at
+        once, or else what `learn` may ask.
     adaptive: whether its queries may depend on earlier answers.
     samples: how many random members to try, besides the hard cases. By default a family of up to
         65,536 members is tried in full, and a larger one gets 100. Targets are repeated until there
@@ -87,7 +89,7 @@ def examine(
     seed: draws the sample, and the learner's own random numbers.
     time_limit: seconds for the solver to find members that agree on the learner's queries.
     timeout: seconds for the learner on one target.
-    isolate: run it in a forked process. Without that a debugger works, and there is no timeout.
+    isolate: run it in a child process. Without that a debugger works, and there is no timeout.
     target: replay this one member.
     """
     if not callable(learner):
@@ -99,7 +101,8 @@ def examine(
     bound = bound_for(learner, subject, adaptive, max_queries)
     target = None if target is None else subject.read_target(target)
 
-    with closing((ForkedRunner if isolate else Runner)(learner, subject, bound.queries)) as runner:
+    runner = (IsolatedRunner if isolate else Runner)(learner, subject, bound.queries)
+    with closing(runner):
         judge = Judge(runner, bound, adaptive, timeout, seed)
         course = _Course(judge, samples, seed, time_limit)
         most, failure = 0, None

@@ -10,7 +10,6 @@ from anova_verify.algebra.arrays import Words, as_bits, pack, unpack, word_count
 from anova_verify.algebra.integers import as_integers
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.algebra.table import Table
-from anova_verify.learners.boolean.adaptive import best_method
 from anova_verify.model.bits import to_strings
 from anova_verify.model.errors import InputError, brief
 from anova_verify.model.family import Family
@@ -39,9 +38,6 @@ class Polynomials:
 
     def question(self, adaptive: bool) -> MinQueries:
         return MinQueries(self.family, adaptive)
-
-    def our_queries(self, adaptive: bool) -> int:
-        return best_method(self.family, adaptive).queries
 
     def is_small(self, samples: int | None) -> bool:
         return targets.has_at_most(self.family, SMALL_FAMILY if samples is None else samples)
@@ -101,9 +97,6 @@ class Rows:
 
     def question(self, adaptive: bool) -> TableQueries:
         return TableQueries(self.family, adaptive)
-
-    def our_queries(self, adaptive: bool) -> int:
-        return len(self.family.queries)
 
     def is_small(self, samples: int | None) -> bool:
         return samples is None or self.family.size <= samples

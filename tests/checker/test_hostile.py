@@ -1,4 +1,4 @@
-"""Hostile files, in a process with 1 GB of address space and 10 s of processor time."""
+"""Hostile files, in a process that Linux holds to 1 GB of address space and 10 s of CPU."""
 
 import base64
 import json
@@ -14,9 +14,11 @@ from anova_verify.checker.core.fields import MAX_NUMBERS
 from tests.support.fuzz import samples
 
 CAPPED = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+import sys
+if sys.platform == "linux":  # macOS refuses the cap on memory, and Windows has neither.
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 from anova_verify.checker.__main__ import main
 sys.exit(main(sys.argv[1:]))
 """
@@ -106,7 +108,6 @@ def run(script, path):
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 @pytest.mark.parametrize("name", HOSTILE)
 def test_it_is_refused_by_a_stated_limit(name, tmp_path):
     make, reason = HOSTILE[name]

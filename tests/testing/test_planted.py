@@ -1,9 +1,12 @@
 """Learners that hang, die, draw lots or confuse variables."""
 
+import multiprocessing
 import os
 import random
 import signal
 import time
+from functools import partial, wraps
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -47,6 +50,20 @@ def test_a_hang_is_a_failure_with_its_target_and_its_place():
 def test_a_death_is_a_failure_with_its_target(act, words):
     failure = examine(unless_x1(act), Family(40, degree=1)).failure
     assert (failure.kind, str(failure.target)) == ("died", "x1") and words in failure.reason
+
+
+def test_a_learner_that_stops_its_timer_is_still_ended():
+    def deaf():
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        spins()
+
+    assert examine(unless_x1(deaf), SMALL, timeout=0.5, target="x1").failure.kind == "hung"
+
+
+def test_a_daemon_isolates_the_learner_too(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert examine(unless_x1(lambda: os._exit(3)), SMALL).failure.kind == "died"
+    assert multiprocessing.current_process().daemon
 
 
 GENERATOR, LEGACY, OWN = np.random.default_rng(), np.random.RandomState(), random.Random()
@@ -144,6 +161,27 @@ def test_the_default_bound_is_the_optimum_or_says_that_it_is_not():
     assert "certified optimum" in str(report)
     report = assert_learns(av.learn, Family(40, degree=2, sparsity=2), samples=0, time_limit=0)
     assert not report.optimal and "not known to be the optimum" in str(report)
+
+
+def test_a_learner_may_declare_its_bound():
+    small = Family(6, degree=2, sparsity=1)
+
+    def learner(oracle, family):
+        return av.learn(oracle, family)
+
+    assert examine(Mock(side_effect=learner), small).bound == 6
+    assert assert_learns(partial(av.learn, seed=1), small).bound == 7
+    assert assert_learns(wraps(av.learn)(lambda *given: learner(*given)), small).bound == 7
+    learner.query_bound = lambda family, adaptive: family.d + 3 - 5 * adaptive
+    report = assert_learns(learner, small)
+    assert (report.bound, report.optimal) == (9, False) and "which is 6." in str(report)
+    assert examine(learner, small, adaptive=True).failure.kind == "over-bound"
+    assert assert_learns(learner, small, 7).bound == 7
+    assert "bound of 6 is not the optimum, which is 4." in str(examine(learner, SMALL))
+    for bad in (7, lambda *_: 2.5):
+        learner.query_bound = bad
+        with pytest.raises(av.InputError, match="query_bound"):
+            examine(learner, small)
 
 
 NUMBERS = av.Table.from_function(

@@ -121,6 +121,17 @@ def learn(
     return learned
 
 
+def query_bound(family: Family | Table, adaptive: bool) -> int:
+    """The most queries that `learn` asks of a faultless oracle, before its checks."""
+    if isinstance(family, Table):
+        return len(family.queries)
+    return best_method(family, adaptive).queries
+
+
+# `learn` promises this and no optimum, so the harness holds it to this.
+vars(learn)["query_bound"] = query_bound
+
+
 def question_of(family: Family, adaptive: bool, faults: Faults) -> Question:
     """Journals store these fields, so their names and meanings are fixed."""
     return {
