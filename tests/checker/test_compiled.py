@@ -6,14 +6,18 @@ import sys
 
 import pytest
 
-PROGRAM = """
-import sys
-import numpy as np
-from anova_verify.checker.replay.compiled import Kernel, helper, popcount
+HELPER = """
+from anova_verify.checker.replay.compiled import helper, popcount
 
 @helper
 def twice(word):
     return 2 * popcount(word)
+"""
+PROGRAM = """
+import sys
+import numpy as np
+from anova_verify.checker.replay.compiled import Kernel, popcount
+from doubling import twice
 
 @Kernel
 def count(signed, unsigned):
@@ -30,6 +34,7 @@ print(total, len(function.stats.cache_hits) if sys.modules.get("numba") else "pl
 def run(folder, *arguments, cache="cache"):
     if not (program := folder / "counting.py").exists():
         program.write_text(PROGRAM)
+        (folder / "doubling.py").write_text(HELPER)
     environment = os.environ | {"XDG_CACHE_HOME": str(folder / cache), "NUMBA_CACHE_DIR": ""}
     command = [sys.executable, program, *map(str, arguments)]
     return subprocess.check_output(command, env=environment, text=True).strip()
@@ -39,7 +44,7 @@ def test_a_small_job_or_a_missing_numba_runs_the_plain_function(tmp_path):
     assert run(tmp_path, 10) == run(tmp_path, 10**9, "without numba") == "136 plain"
 
 
-def test_a_damaged_cache_is_mended(tmp_path):
+def test_a_damaged_or_outdated_cache_is_mended(tmp_path):
     assert run(tmp_path, 10**9) == "136 0"
     (index,), (code,) = tmp_path.rglob("*.nbi"), tmp_path.rglob("*.nbc")
     index.write_bytes(index.read_bytes()[:40])
@@ -48,6 +53,8 @@ def test_a_damaged_cache_is_mended(tmp_path):
     data[data.index(b"\0" * 16)] ^= 1
     code.write_bytes(data)
     assert [run(tmp_path, 10**9), run(tmp_path, 10**9)] == ["136 0", "136 1"]
+    (tmp_path / "doubling.py").write_text(HELPER.replace("2 *", "10 *"))
+    assert run(tmp_path, 10**9) == "672 0"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the cache folder through XDG")

@@ -13,7 +13,9 @@ from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from inspect import getfile
 from operator import call
+from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -24,17 +26,16 @@ R = TypeVar("R")
 # is loaded, only a far smaller job is left to Python.
 INTERPRETED_STEPS = 400_000
 
-_waiting: list[Callable[..., Any]] = []  # The helpers that numba has not been told of.
+_helpers: list[Callable[..., Any]] = []
+_waiting: list[Callable[..., Any]] = []  # Those that numba has not been told of.
 _loading = Lock()
 # Is given the compiler's job, and returns its result. A run with a time limit may raise instead.
 run_compiler: ContextVar[Callable[[Callable[[], Any]], Any]] = ContextVar("compiler", default=call)
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
-    """Let kernels call a plain function.
-
-    Keep it in the file of those kernels: only a change to that file renews their machine code.
-    """
+    """Let kernels call a plain function. One from another file must be imported by name."""
+    _helpers.append(function)
     _waiting.append(function)
     return function
 
@@ -123,6 +124,12 @@ def _cache(function: Callable[..., Any]) -> Any:
 
     class Forgiving(caching.FunctionCache):  # type: ignore[misc, name-defined]
         _impl_class = Checksummed
+
+        def _index_key(self, signature: Any, codegen: Any) -> Any:
+            """numba alone would not notice a change to a helper in another file."""
+            used = (f for f in _helpers if function.__globals__.get(f.__name__) is f)
+            sources = b"".join(Path(file).read_bytes() for file in sorted(set(map(getfile, used))))
+            return super()._index_key(signature, codegen), zlib.crc32(sources)
 
         def load_overload(self, signature: Any, context: Any) -> Any:
             try:
