@@ -195,7 +195,8 @@ class Journal:
                 answer = float(text)
             except ValueError:
                 answer = math.nan
-            if line.count(b",") != d or not math.isfinite(answer):
+            numerals = not point.translate(None, b"0123456789+-.e,") and b",," not in b"," + line
+            if line.count(b",") != d or not numerals or not math.isfinite(answer):
                 raise InputError(
                     f"{self.path}, line {number}: this is not {d} coordinates and an answer. "
                     "Delete the line, and its point is asked again"

@@ -116,6 +116,8 @@ def test_format_1_opens_for_ever(tmp_path, text):
         ("x1,", "", "line 3"),
         ("0,0,1", "0,1", "line 5"),
         ("0,0,1", "0,0,nan", "line 5"),
+        ("0,0,1", "0,n/a,1", "line 5"),
+        ("0,0,1", ",0,1", "line 5"),
         ("0,0,1", "0,0,7", "answer at 00 must be 0 or 1, not 7"),
     ],
 )
