@@ -144,15 +144,16 @@ def _after_gaps(lines: Indices) -> list[int]:
 
 def _sign_of_two(upper: Bits, lower: Bits) -> str | None:
     """What holds of the matrices that people save together, and seldom of the halves of one."""
-    if np.array_equal(upper, lower):
+    if set(map(bytes, upper)) == set(map(bytes, lower)):
         return "the same rows stand above and below it"
     for side in (np.s_[:, :], np.s_[::-1, ::-1]):
         if all(_starts_with_identity(block[side]) for block in (upper, lower)):
             return "the rows above and below it are each in systematic form"
-    # In a self-orthogonal matrix or a direct sum, any two blocks are orthogonal.
-    overlap = (upper.any(axis=0) & lower.any(axis=0)).any()
-    if not (overlap and _orthogonal(upper, lower)):
+    # Sparse rows are often orthogonal by chance, but then they seldom use much the same columns.
+    above, below = upper.any(axis=0), lower.any(axis=0)
+    if 4 * (above & below).sum() < 3 * (above | below).sum() or not _orthogonal(upper, lower):
         return None
+    # In a self-orthogonal matrix, any two blocks are.
     if _orthogonal(upper, upper) and _orthogonal(lower, lower):
         return None
     return "the rows above it are orthogonal to those below, as HX is to HZ and G to H"
