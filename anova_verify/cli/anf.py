@@ -4,31 +4,24 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
-from anova_verify.cli.options import FILES, AnswerColumn, Files, Json, option
+from anova_verify.cli.options import FILES, AnswerColumn, Files, Json
+from anova_verify.cli.parameters import argument, option
 
 
 def command(
     *,
-    file: Annotated[
-        Path, typer.Argument(help="A list of values, a table, or a .truth or PLA file.")
-    ],
+    file: Annotated[Path, argument("A list of values, a table, or a .truth or PLA file.")],
     fourier: Annotated[bool, option("Print the Fourier expansion instead.", "--fourier")] = False,
     layout: Annotated[
         Literal["values", "boxes", "rows", "truth"] | None,
         option(
             "values: one list. boxes: a list a row. rows: a table of bits a row, f(0) first. "
             "truth: the same, f(0) last.",
-            metavar="NAME",
             panel=FILES,
         ),
     ] = None,
     minus_one: Annotated[
-        int | None,
-        typer.Option(
-            min=0, max=1, metavar="BIT", help="What -1 stands for.", rich_help_panel=FILES
-        ),
+        Literal[0, 1] | None, option("In a table of ±1, the bit that -1 stands for.", panel=FILES)
     ] = None,
     hexadecimal: Annotated[
         bool, option("Numbers are hexadecimal, even without 0x.", "--hex", panel=FILES)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from anova_verify.cli.options import DEFAULT_OUT, Header, Json, option
+from anova_verify.cli.options import DEFAULT_OUT, Header, Json
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import say_json
+from anova_verify.model.errors import integer
 
 if TYPE_CHECKING:
     from anova_verify.formats.samples import Samples
@@ -20,20 +21,18 @@ DEPENDENT = 1.25
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A spreadsheet with a row for each sample.")],
+    file: Annotated[Path, argument("A spreadsheet with a row for each sample.")],
     target: Annotated[
         str, option("The column to explain: a name, or a number from 1.", metavar="COLUMN")
     ],
-    order: Annotated[
-        int, typer.Option(min=1, metavar="K", help="The most columns in one interaction.")
-    ] = 2,
+    order: Annotated[int, option("The most columns in one interaction.", metavar="K")] = 2,
     categorical: Annotated[
-        list[str] | None,
+        Sequence[str],
         option("Take this column's numbers as categories. Repeatable.", metavar="COLUMN"),
-    ] = None,
+    ] = (),
     ignore: Annotated[
-        list[str] | None, option("Leave this column out. Repeatable.", metavar="COLUMN")
-    ] = None,
+        Sequence[str], option("Leave this column out. Repeatable.", metavar="COLUMN")
+    ] = (),
     out: Annotated[Path, option("Write the page and the model here.", metavar="DIR")] = DEFAULT_OUT,
     header: Header = None,
     as_json: Json = False,
@@ -47,8 +46,9 @@ def command(
     from anova_verify.formats.samples import read_samples
     from anova_verify.formats.source import Source
 
+    integer("--order", order, 1)
     source = Source(file, header)
-    samples = read_samples(source, target, categorical or (), ignore or ())
+    samples = read_samples(source, target, categorical, ignore)
     n = len(samples.target)
     held, rest = np.split(np.random.default_rng(0).permutation(n), [n // 4])
     table = np.array(samples.columns).T

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
-from anova_verify.cli.options import Problem, option
+from anova_verify.cli.options import Problem
+from anova_verify.cli.parameters import option
 from anova_verify.model.errors import InputError, integer
 
 if TYPE_CHECKING:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from click.exceptions import Exit
 
 from anova_verify.cli.options import Json, Search
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import INTERNAL, UNKNOWN, say
 
 if TYPE_CHECKING:
@@ -20,13 +22,9 @@ COLOURS = {"holds": "green", "refuted": "red", "argued": "blue", "unknown": "yel
 
 def command(
     *,
-    ids: Annotated[
-        list[str] | None,
-        typer.Argument(help="Claims such as theorem-4. Default: all.", metavar="ID"),
-    ] = None,
+    ids: Annotated[Sequence[str], argument("Claims such as theorem-4. Default: all.")] = (),
     max_d: Annotated[
-        int | None,
-        typer.Option(help="The top of each range of d, up to that claim's limit.", metavar="N"),
+        int | None, option("The top of each range of d, up to that claim's limit.", metavar="N")
     ] = None,
     as_json: Json = False,
     search: Search,
@@ -38,7 +36,7 @@ def command(
     from anova_verify.claims.thesis.audit import audit_and_report
 
     with search.running():
-        outcomes, report = audit_and_report(ids or (), max_d)
+        outcomes, report = audit_and_report(ids, max_d)
         if as_json:
             say("\n".join(json.dumps(outcome.as_json()) for outcome in outcomes))
         else:
@@ -50,9 +48,9 @@ def command(
     if faults := [outcome.id for outcome in outcomes if outcome.fault]:
         names = ", ".join(faults)
         print(f"internal error: a fault in anova-verify, not the thesis: {names}", file=sys.stderr)
-        raise typer.Exit(INTERNAL)
+        raise Exit(INTERNAL)
     if any(outcome.verdict == "unknown" for outcome in outcomes):
-        raise typer.Exit(UNKNOWN)
+        raise Exit(UNKNOWN)
 
 
 def _table(outcomes: list[Outcome]) -> str:

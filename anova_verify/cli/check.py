@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from click.exceptions import Exit
 
-from anova_verify.cli.options import Jobs, Json, TimeLimit, option
+from anova_verify.cli.options import Jobs, Json, TimeLimit
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import FAILED, UNKNOWN, say
 from anova_verify.model.errors import OutOfTime, Rejected
 
@@ -21,7 +22,7 @@ Outcome = tuple[str, "Statement | str"]
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
+    paths: Annotated[Sequence[Path], argument("Certificates, or folders of them.")],
     lean: Annotated[
         bool, option("Let the second checker, proved sound in Lean, decide.", "--lean")
     ] = False,
@@ -56,7 +57,7 @@ def command(
         lacking = f", {verdicts['unsupported']} unsupported" if verdicts["unsupported"] else ""
         say(f"{verdicts['verified']} verified, {verdicts['rejected']} rejected{lacking}")
     if verdicts["rejected"] or verdicts["unsupported"]:
-        raise typer.Exit(FAILED if verdicts["rejected"] else UNKNOWN)
+        raise Exit(FAILED if verdicts["rejected"] else UNKNOWN)
 
 
 def _by_python(files: list[Path]) -> Iterator[Outcome]:

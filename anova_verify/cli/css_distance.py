@@ -3,17 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from anova_verify.cli import light_vectors
-from anova_verify.cli.options import Files, Json, Search, option
+from anova_verify.cli.options import Files, Json, Search
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import finish
 
 
 def command(
     *,
-    hx: Annotated[Path, typer.Argument(help="The X checks: a row each, and a column a qubit.")],
-    hz: Annotated[Path, typer.Argument(help="The Z checks.")],
+    hx: Annotated[Path, argument("The X checks: a row each, and a column a qubit.")],
+    hz: Annotated[Path, argument("The Z checks.")],
     method: Annotated[
         str, option("auto, information-sets, column-sums, clusters or sat.", metavar="NAME")
     ] = "auto",

@@ -1,18 +1,19 @@
 """`anova-verify export`."""
 
 import json
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from anova_verify.cli.options import Json, option
-from anova_verify.cli.printing import UNKNOWN, say
+from anova_verify.cli.options import Json
+from anova_verify.cli.parameters import argument, option
+from anova_verify.cli.printing import finish, say
 from anova_verify.model.errors import InputError
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(help="Certificates, or folders of them.")],
+    paths: Annotated[Sequence[Path], argument("Certificates, or folders of them.")],
     out: Annotated[Path, option("Where the files go.", metavar="DIR")],
     lean: Annotated[
         bool, option("Make it a Lake project, with a theorem for each.", "--lean")
@@ -41,6 +42,5 @@ def command(
             if done.lacking:
                 complete = False
                 warn(f"{done.path} has no theorem: {done.lacking}")
-    typer.echo(f"{write_index(out)} says what each certificate proves", err=True)
-    if not complete:
-        raise typer.Exit(UNKNOWN)
+    print(f"{write_index(out)} says what each certificate proves", file=sys.stderr)
+    finish([complete or None])

@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from anova_verify.cli.options import Json, Problem, Search, option
+from anova_verify.cli.options import Json, Problem, Search
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import finish, show, verdict_of
 
 
 def command(
     *,
-    file: Annotated[
-        Path, typer.Argument(help="The queries: a row of bits or a name a line, or a plan.")
-    ],
+    file: Annotated[Path, argument("The queries: a row of bits or a name a line, or a plan.")],
     problem: Problem,
     errors: Annotated[int, option("Up to E answers may be wrong.", metavar="E")] = 0,
     method: Annotated[str, option("auto, matrix or sat.", metavar="NAME")] = "auto",

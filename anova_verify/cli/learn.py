@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from anova_verify.cli import options
 from anova_verify.cli.asking import FamilyLearner, Strategy, TableLearner, learner_for
-from anova_verify.cli.options import Json, Problem, option
+from anova_verify.cli.options import Json, Problem
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import Verdict, finish, say, say_json
 from anova_verify.model.errors import InputError, NoFitError, Unfinished, many
 
@@ -47,9 +46,7 @@ def _program(help: str, metavar: str) -> Any:
 
 def command(
     *,
-    file: Annotated[
-        Path | None, typer.Argument(help="A filled-in plan, or any points with answers.")
-    ] = None,
+    file: Annotated[Path | None, argument("A filled-in plan, or any points with answers.")] = None,
     problem: Problem,
     answer: options.AnswerColumn = None,
     strategy: Strategy,

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from anova_verify.cli import printing
-from anova_verify.cli.options import Files, option
+from anova_verify.cli.options import Files
+from anova_verify.cli.parameters import option
 from anova_verify.model.errors import InputError
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ import os
 import sys
 import traceback
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
+from click.exceptions import Exit
 
-from anova_verify.cli.options import flattened
+from anova_verify.cli.parameters import Command
 from anova_verify.cli.printing import BAD_INPUT, CLOSED_PIPE, FAILED, INTERNAL, INTERRUPTED, UNKNOWN
 from anova_verify.model.errors import (
     InputError,
@@ -46,47 +46,42 @@ EXITS: dict[type[BaseException], tuple[int, str]] = {
 }
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print("anova-verify", version("anova-verify"))
-        raise typer.Exit
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """The options that come before a command."""
-
-
-def build(first_word: str = "") -> typer.Typer:
+def build(first_word: str = "") -> click.Command:
     """The program. If its first word names a command, it spares itself loading the others."""
-    app = typer.Typer(
+    program = _InOrder(
         help="Certified answers and fast learners for polynomials over GF(2), and for codes.",
         epilog="`anova-verify COMMAND --help` has an example. Exit codes: 0 yes, 1 no, "
         "2 bad input, 3 unknown, 4 internal error.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback()(_options)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
         module = import_module(f"anova_verify.cli.{name.replace('-', '_')}")
-        app.command(name)(flattened(module.command))
-    return app
+        program.add_command(Command(name, module.command))
+    version = click.version_option(package_name="anova-verify", message="%(prog)s %(version)s")
+    return version(program)
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
-        build(*arguments[:1])(arguments, prog_name="anova-verify")
-    except SystemExit as stop:
-        # typer ends with 1 on a closed pipe, which here would say that an answer is negative.
-        return CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+        program = build(*arguments[:1])
+        with program.make_context("anova-verify", list(arguments)) as context:
+            program.invoke(context)
+        sys.stdout.flush()
+    except Exit as stop:
+        return stop.exit_code
+    except click.ClickException as misuse:
+        misuse.show()
+        return BAD_INPUT
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:

@@ -9,10 +9,9 @@ from operator import call
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-
 from anova_verify.cli import options
-from anova_verify.cli.options import Files, Json, Problem, Search, option
+from anova_verify.cli.options import Files, Json, Problem, Search
+from anova_verify.cli.parameters import OPTIONS, option
 from anova_verify.cli.printing import finish, say, show, verdict_of
 from anova_verify.model.errors import InputError, brief, within
 
@@ -23,15 +22,15 @@ MAX_CELLS = 2_000
 VERDICTS = {True: "{} queries suffice", False: "{} queries do not suffice", None: "{} is left open"}
 
 
-def _ranged(help: str, *names: str, metavar: str, panel: str | None = options.FAMILY) -> Any:
-    return option(f"{help} Or a range, as 2..6 or 1,2,4.", *names, metavar=metavar, panel=panel)
+def _ranged(help: str, flag: str, metavar: str, panel: str = options.FAMILY) -> Any:
+    return option(f"{help} Or a range, as 2..6 or 1,2,4.", flag, metavar=metavar, panel=panel)
 
 
 def command(
     *,
-    d: Annotated[str | None, _ranged("The number of variables.", "-d", metavar="D")] = None,
-    degree: Annotated[str | None, _ranged("The largest degree.", metavar="K")] = None,
-    sparsity: Annotated[str | None, _ranged("The most terms.", metavar="L")] = None,
+    d: Annotated[str | None, _ranged("The number of variables.", "-d", "D")] = None,
+    degree: Annotated[str | None, _ranged("The largest degree.", "--degree", "K")] = None,
+    sparsity: Annotated[str | None, _ranged("The most terms.", "--sparsity", "L")] = None,
     graph: options.Graph = None,
     monomials: options.Monomials = None,
     table: options.TableFile = None,
@@ -41,7 +40,9 @@ def command(
     allowed: Annotated[
         Path | None, option("Ask only these queries, one a line.", metavar="FILE")
     ] = None,
-    errors: Annotated[str, _ranged("Up to E answers may be wrong.", metavar="E", panel=None)] = "0",
+    errors: Annotated[
+        str, _ranged("Up to E answers may be wrong.", "--errors", "E", OPTIONS)
+    ] = "0",
     repeats: Annotated[bool, option("A one-shot plan may ask a query again.", "--repeats")] = False,
     at_most: Annotated[
         int | None, option("Stop once N queries are shown to suffice, or not to.", metavar="N")
@@ -54,11 +55,14 @@ def command(
     ] = "auto",
     form: Annotated[
         Literal["text", "csv", "latex"] | None,
-        typer.Option(
-            "--format", case_sensitive=False, metavar="NAME", help="A table: text, csv or latex."
-        ),
+        option("Print the results as a table.", "--format"),
     ] = None,
-    thesis: Annotated[bool, option("Show the thesis's bounds beside the results.")] = True,
+    thesis: Annotated[
+        bool,
+        option(
+            "Show the thesis's bounds beside the results (the default).", "--thesis/--no-thesis"
+        ),
+    ] = True,
     search: Search,
     cell_limit: Annotated[
         float | None,

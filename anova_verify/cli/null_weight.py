@@ -5,10 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from anova_verify.cli import light_vectors
-from anova_verify.cli.options import Files, Json, Search, option
+from anova_verify.cli.options import Files, Json, Search
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import finish
 from anova_verify.model.errors import InputError
 
@@ -24,9 +23,7 @@ def command(
     *,
     file: Annotated[
         Path | None,
-        typer.Argument(
-            help="A matrix H: rows of bits, alist, Matrix Market and more. Or a Stim file."
-        ),
+        argument("A matrix H: rows of bits, alist, Matrix Market and more. Or a Stim file."),
     ] = None,
     generator: Annotated[
         bool | None,

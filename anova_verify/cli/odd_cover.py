@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from anova_verify.cli.options import D, FirstVariable, Header, Json, Search, option
+from anova_verify.cli.options import D, FirstVariable, Header, Json, Search
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import finish, show, verdict_of
 from anova_verify.model.errors import InputError
 
@@ -13,7 +12,7 @@ from anova_verify.model.errors import InputError
 def command(
     *,
     d: D,
-    file: Annotated[Path | None, typer.Argument(help="Distinct sets, one a line.")] = None,
+    file: Annotated[Path | None, argument("Distinct sets, one a line.")] = None,
     sets: Annotated[
         int | None, option("Instead of a file: the worst case over 1 to L sets.", metavar="L")
     ] = None,

@@ -1,18 +1,13 @@
-"""The options that commands share. Loading this imports nothing heavy.
-
-A command's parameter whose type is a dataclass stands for a group of options, one for each field.
-"""
+"""The options that commands share. Loading this imports nothing heavy."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, is_dataclass, replace
-from inspect import Parameter, Signature, signature
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-
+from anova_verify.cli.parameters import option
 from anova_verify.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,46 +19,12 @@ DEFAULT_OUT = Path("anova-verify-out")
 FAMILY, FILES, SEARCH = "The family of polynomials, or a table", "Reading files", "The search"
 
 
-def option(help: str, *names: str, metavar: str = "", panel: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
-
-
-def flattened(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as typer needs it, with a parameter for each option of its groups."""
-
-    def flat(**values: Any) -> None:
-        _call(command, values)
-
-    flat.__doc__ = command.__doc__
-    flat.__signature__ = Signature(list(_options(command)))  # type: ignore[attr-defined]
-    return flat
-
-
-def _options(function: Any) -> Iterator[Parameter]:
-    for parameter in signature(function, eval_str=True).parameters.values():
-        if is_dataclass(parameter.annotation):
-            yield from _options(parameter.annotation)
-        else:
-            yield parameter.replace(kind=Parameter.KEYWORD_ONLY)
-
-
-def _call(function: Any, values: dict[str, Any]) -> Any:
-    arguments = {
-        name: values[name] if name in values else _call(parameter.annotation, values)
-        for name, parameter in signature(function, eval_str=True).parameters.items()
-    }
-    return function(**arguments)
-
-
 Json = Annotated[bool, option("Print one JSON object a line.", "--json")]
 Header = Annotated[
     bool | None, option("Does the first row name the columns?", "--header/--no-header", panel=FILES)
 ]
 FirstVariable = Annotated[
-    int | None,
-    typer.Option(
-        min=0, max=1, metavar="N", help="Files count variables from N.", rich_help_panel=FILES
-    ),
+    Literal[0, 1] | None, option("The number of the first variable in files.", panel=FILES)
 ]
 AnswerColumn = Annotated[
     str | None,

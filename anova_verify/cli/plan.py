@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from anova_verify.cli.asking import FamilyLearner, Strategy, TableLearner, learner_for
-from anova_verify.cli.options import Json, Problem, option
+from anova_verify.cli.options import Json, Problem
+from anova_verify.cli.parameters import option
 from anova_verify.cli.printing import say, say_json
 
 

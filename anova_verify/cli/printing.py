@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import typer
+from click.exceptions import Exit
 
 if TYPE_CHECKING:
     from anova_verify.model.answer import Answer
@@ -74,4 +74,4 @@ def finish(verdicts: Iterable[Verdict]) -> None:
     """Exit with 1 if any verdict is no, or else with 3 if any is unknown."""
     found = set(verdicts)
     if found - {True}:
-        raise typer.Exit(FAILED if False in found else UNKNOWN)
+        raise Exit(FAILED if False in found else UNKNOWN)

@@ -9,10 +9,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
-import typer
-
 from anova_verify.cli import options
-from anova_verify.cli.options import Files, Json, Problem, option
+from anova_verify.cli.options import Files, Json, Problem
+from anova_verify.cli.parameters import argument, option
 from anova_verify.cli.printing import finish, say, say_json
 from anova_verify.model.errors import InputError
 
@@ -20,9 +19,9 @@ from anova_verify.model.errors import InputError
 def command(
     learner: Annotated[
         str,
-        typer.Argument(
-            metavar="MODULE:FUNCTION",
-            help="A function of (oracle, family). MODULE may be the path of a .py file.",
+        argument(
+            "A function of (oracle, family). MODULE may be the path of a .py file.",
+            "MODULE:FUNCTION",
         ),
     ],
     d: options.D,
@@ -54,7 +53,11 @@ def command(
     ] = 10,
     timeout: Annotated[float, option("For the learner, on one target.", metavar="SECONDS")] = 15,
     isolate: Annotated[
-        bool, option("Run it in a process of its own. A debugger needs --no-isolate.")
+        bool,
+        option(
+            "Run it in a process of its own. A debugger needs --no-isolate.",
+            "--isolate/--no-isolate",
+        ),
     ] = True,
     target: Annotated[str | None, option("Replay this one member.", metavar="POLYNOMIAL")] = None,
     header: options.Header = None,

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -38,6 +39,8 @@ def test_each_public_name_resolves(name):
 def test_each_command_takes_json_and_refuses_an_unknown_option(cli, command):
     page = cli(command, "--help").out
     assert "json" in page and "Example: " in page
+    # Each argument and option has its words.
+    assert not re.search(r"(?m)^  [A-Z\[]\S*$", page)
     assert cli(command, "--no-such-option").code == 2
 
 
