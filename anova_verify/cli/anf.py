@@ -1,11 +1,12 @@
 """`anova-verify anf`."""
 
-import json
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from anova_verify.cli.options import FILES, AnswerColumn, Files, Json
 from anova_verify.cli.parameters import argument, option
+from anova_verify.cli.printing import say, say_json
 
 
 def command(
@@ -34,6 +35,8 @@ def command(
 
     Example: echo 0xE8 | anova-verify anf -
     """
+    from anova_verify.algebra.polynomial import Polynomial
+    from anova_verify.algebra.transforms import fourier_terms
     from anova_verify.formats.truth_tables import read_tables
 
     source = files.source(file, answer=answer, hex=hexadecimal or None)
@@ -42,41 +45,38 @@ def command(
     # A table of ±1 keeps its own signs.
     convention = f"{minus_one or 0} stands for -1 in the variables and in the values"
     if not as_json:
-        print(f"{tables.d} variables, read as {order}")
+        say(f"{tables.d} variables, read as {order}")
         if fourier:
-            print(f"Fourier expansion: {convention}")
-    kind, degree = ("Fourier ", "fourier_degree") if fourier else ("", "degree")
+            say(f"Fourier expansion: {convention}")
     for box, outputs in enumerate(tables.boxes):
         for output, table in enumerate(outputs):
+            place = {"box": box, "output": output, "d": tables.d, "variable_order": order}
+            name = f"box {box}, " * (len(tables.boxes) > 1) + f"output {output}"
             if fourier:
-                text, keys = _fourier(1 - table[::-1] if minus_one else table)
-                keys["convention"] = convention
-            else:
-                text, keys = _polynomial(table)
+                terms = fourier_terms(1 - table[::-1] if minus_one else table)
+                if as_json:
+                    say_json(place | _fourier_record(terms) | {"convention": convention})
+                else:
+                    say(f"{name}: {_fourier_text(terms)}")
+                continue
+            f = Polynomial.from_truth_table(table)
             if as_json:
-                place = {"box": box, "output": output, "d": tables.d, "variable_order": order}
-                print(json.dumps(place | keys))
+                say_json(place | {"degree": f.degree, "sparsity": f.sparsity, "monomials": f})
             else:
-                name = f"box {box}, " * (len(tables.boxes) > 1) + f"output {output}"
-                print(f"{name}: {kind}degree {keys[degree]}, {kind}sparsity {keys['sparsity']}")
-                print(f"  {text}")
+                say(f"{name}: degree {f.degree}, sparsity {f.sparsity}\n  {f}")
 
 
-def _polynomial(table: Any) -> tuple[object, dict[str, object]]:
-    from anova_verify.algebra.polynomial import Polynomial
-
-    f = Polynomial.from_truth_table(table)
-    return f, {"degree": f.degree, "sparsity": f.sparsity, "monomials": f.monomials}
-
-
-def _fourier(table: Any) -> tuple[object, dict[str, object]]:
-    from anova_verify.algebra.transforms import fourier_terms
-
-    terms = fourier_terms(table)
-    products = ("*".join([str(c), *(f"x{i}" for i in term)]) for term, c in terms.items())
-    return " + ".join(products).replace("+ -", "- "), {
+def _fourier_record(terms: dict[tuple[int, ...], Any]) -> dict[str, object]:
+    return {
         "fourier_degree": max(map(len, terms)),
         "sparsity": len(terms),
         "monomials": list(terms),
         "coefficients": list(map(str, terms.values())),
     }
+
+
+def _fourier_text(terms: dict[tuple[int, ...], Any]) -> str:
+    factor = cache("*x{}".format)
+    products = (str(c) + "".join(map(factor, term)) for term, c in terms.items())
+    sizes = f"Fourier degree {max(map(len, terms))}, Fourier sparsity {len(terms)}"
+    return f"{sizes}\n  {' + '.join(products).replace('+ -', '- ')}"

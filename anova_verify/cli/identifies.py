@@ -21,13 +21,14 @@ def command(
 
     Example: anova-verify identifies points.txt -d 6 --degree 2 --sparsity 1
     """
-    from anova_verify.formats.answer_tables import read_queries
     from anova_verify.formats.lists import read_points
     from anova_verify.formats.source import Source
     from anova_verify.search.identifies import identifies
 
     family: Any = problem.read()
     if problem.table:
+        from anova_verify.formats.answer_tables import read_queries
+
         points: Any = read_queries(Source(file), family)
     else:
         points = read_points(problem.points_source(file), family.d)

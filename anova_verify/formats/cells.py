@@ -1,8 +1,9 @@
-"""Lines as a table of codes, one for each distinct word. Bare bits are taken in bulk."""
+"""Lines as a table of codes, each the place of a word in a list. Bare bits are taken in bulk."""
 
 import re
+from array import array
 from collections import defaultdict
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,31 +19,49 @@ Codes = NDArray[np.unsignedinteger]
 BLANK = 2
 # The characters that are handled at a time, so that they stay in the processor's cache.
 _BLOCK = 2**18
+# Only so many words are looked up. Measurements seldom repeat, and a large dictionary is slow.
+_KNOWN = 2**12
 _PLAIN_ROW = re.compile(r"[01]([,;\t ])(?:[01]\1)++[01]\n")
 
 
 def encode(lines: list[str], separator: str) -> tuple[list[str], Codes]:
     """The words, and their codes: a label on each line, bare bits, and each distinct rest."""
-    words = defaultdict[str, int](count(BLANK + 1).__next__, {"0": 0, "1": 1, "": BLANK})
+    words = _Words()
     labels, lines = _split_labels(lines, separator)
-    left = [list(map(words.__getitem__, labels))] if labels else []
+    first = np.array(words.codes(labels)).reshape(len(lines), 1 if labels else 0)
     lead = _leading_bits(lines, separator)
     start = 2 * lead.shape[1]
     rests = defaultdict[str, int](count().__next__)
     rest_of_line = np.array([rests[line[start:]] for line in lines], np.intp)
-    rows: list[list[int]] = []
+    flat, lengths = array("I"), []
     for rest in rests:
-        if rows and not len(rows) % 2**12:
+        if lengths and not len(lengths) % 2**12:
             tick("reading")
         known = start or (separator != " " and separator in rest)
-        rows.append(list(map(words.__getitem__, cells_of(rest, separator if known else None))))
-    width = max(map(len, rows), default=0)
+        row = words.codes(cells_of(rest, separator if known else None))
+        flat.fromlist(row)
+        lengths.append(len(row))
+    width = max(lengths, default=0)
     _require_room(len(lines), lead.shape[1] + width)
-    codes = np.full((len(rows), width), BLANK, np.min_scalar_type(len(words)))
-    for i, row in enumerate(rows):
-        codes[i, : len(row)] = row
-    first = np.array(left, codes.dtype).reshape(len(left), len(lines)).T
-    return list(words), np.hstack([first, lead, codes[rest_of_line]])
+    codes = np.full((len(rests), width), BLANK, np.min_scalar_type(len(words.listed)))
+    codes[np.arange(width) < np.array(lengths)[:, None]] = flat
+    return words.listed, np.hstack([first.astype(codes.dtype), lead, codes[rest_of_line]])
+
+
+class _Words:
+    """0, 1 and the empty word always get the same codes. Other words may be listed again."""
+
+    def __init__(self) -> None:
+        self.listed = ["0", "1", ""]
+        self._known = {word: code for code, word in enumerate(self.listed)}
+
+    def codes(self, cells: list[str]) -> list[int]:
+        codes = list(map(self._known.get, cells, count(len(self.listed))))
+        if max(codes, default=0) >= len(self.listed):
+            self.listed += cells
+            if len(self._known) < _KNOWN:
+                self._known.update(islice(zip(cells, codes, strict=True), _KNOWN))
+        return codes
 
 
 def split_plain_tail(text: str) -> tuple[str, Bits | None]:

@@ -28,7 +28,7 @@ BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1}
 
 @dataclass(frozen=True)
 class Grid:
-    """Cell (i, j) is `words[codes[i, j]]`, so that each distinct word is interpreted once.
+    """Cell (i, j) is `words[codes[i, j]]`, so that a common word is interpreted once.
 
     The first three words are "0", "1" and "", which also fills up short rows. `lines` and
     `columns` number the rows and columns as in the file. `names` and `labels` may be empty.
@@ -55,6 +55,16 @@ class Grid:
 
     def column(self, j: int) -> list[str]:
         return [self.words[code] for code in self.codes[:, j].tolist()]
+
+    def used_codes(self) -> list[int]:
+        used = np.zeros(len(self.words), bool)
+        used[self.codes] = True
+        codes: list[int] = np.flatnonzero(used).tolist()
+        return codes
+
+    def vocabulary(self) -> set[str]:
+        """The words in the cells, but for the empty one."""
+        return {self.words[code] for code in self.used_codes() if code != BLANK}
 
     def name(self, j: int) -> str:
         if self.names and self.names[j]:
@@ -108,7 +118,7 @@ class Grid:
         """Whether the column holds words, and nothing that may be meant as data."""
         if not len(self.codes) or self.codes[0, j] < BLANK:
             return False
-        words = [self.words[code] for code in np.unique(self.codes[:, j]) if code != BLANK]
+        words = self.take([j]).vocabulary()
         return bool(words) and not any(map(self.is_data, words))
 
     def without_notes(self) -> "Grid":
@@ -171,9 +181,9 @@ class Grid:
         """Every cell as 0 or 1, or as `BLANK` if that is allowed."""
         if self.codes.max(initial=0) < BLANK:
             return np.ascontiguousarray(self.codes, np.uint8)
-        meaning = np.arange(len(self.words)).astype(np.uint8)
-        for code in np.unique(self.codes[self.codes > BLANK]):
-            meaning[code] = _bit(self.words[code])
+        meaning = np.full(len(self.words), _BAD, np.uint8)
+        for code in self.used_codes():
+            meaning[code] = code if code <= BLANK else _bit(self.words[code])
         bits = meaning[self.codes]
         bad = bits > (BLANK if blank else 1)
         if bad.any():

@@ -1,6 +1,5 @@
 """A plan as CSV, with a column for the answers, and any sheet of points and answers read back."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from anova_verify.algebra.arrays import Indices
+from anova_verify.formats.answer_columns import answer_column, answer_columns
 from anova_verify.formats.cells import BLANK
-from anova_verify.formats.grid import Grid, is_run, without_ids
+from anova_verify.formats.grid import is_run, without_ids
 from anova_verify.formats.lists import point_grid
 from anova_verify.formats.source import Source, named
 from anova_verify.learners.boolean import plans as boolean
@@ -18,12 +18,6 @@ from anova_verify.learners.journal import point_texts
 from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, many, within
 from anova_verify.model.family import Family
-
-_ANSWER_NAMES = (
-    r"answers?\b.*",
-    r"(f\(|out\b|output|outcome|value|result|response|label|target|class\b).*",
-    r"y|f",
-)
 
 
 @dataclass(frozen=True)
@@ -110,32 +104,3 @@ def read_sheet(source: Source, d: int) -> Sheet:
     where = f"column {grid.names[answer] if grid.names else answer + 1}"
     source.report(f"{many(len(bits), 'row')} of {many(d, 'variable')}; the answer is in {where}")
     return Sheet(source, bits, answers, grid.lines)
-
-
-def answer_columns(names: list[str]) -> list[int]:
-    """The columns whose names most clearly mean the answer."""
-    for pattern in _ANSWER_NAMES:
-        if found := [j for j, name in enumerate(names) if re.fullmatch(pattern, name.lower())]:
-            return found
-    return []
-
-
-def answer_column(grid: Grid, variables: list[int]) -> int:
-    """The column that --answer gives, or else the only one that can be meant."""
-    others = [j for j in range(grid.width) if j not in variables]
-    if grid.source.answer is not None:
-        return grid.find("--answer", grid.source.answer, others)
-    if not grid.names:
-        return grid.width - 1
-    found = answer_columns(grid.names)
-    if variables:
-        found = found or [j for j in others if not grid.wordy(j) and j > max(variables)]
-    elif len(found) == 1 and len(grid.names[found[0]]) == 1 and 0 < found[0] < grid.width - 1:
-        # In `x,y,z,g` the y is a variable.
-        found = []
-    if len(found) != 1:
-        choices = named("column", [*map(grid.name, found or others)]) if others else "no column"
-        raise grid.error(
-            f"the answer may be in {choices}: name exactly one column answer, or give --answer"
-        )
-    return found[0]

@@ -72,6 +72,8 @@ def words_of(line: str) -> list[str]:
 
 def separator_of(line: str) -> str:
     """The commonest mark between the line's cells, or a space."""
+    if line.isalnum():
+        return " "
     line = re.sub('"[^"]*"', "x", line)
     inner = line.strip(_BLANK)
     if not any(mark in inner for mark in _SEPARATORS + " "):

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 
 from anova_verify.algebra.arrays import pack, unpack
+from anova_verify.formats.answer_columns import answer_column, answer_columns
 from anova_verify.formats.blocks import require_one_box, require_one_heading
 from anova_verify.formats.cells import BLANK
 from anova_verify.formats.grid import BIT_WORDS, Grid, is_run, read_grid, without_ids
 from anova_verify.formats.header import counts
 from anova_verify.formats.pla import is_pla, read_pla
-from anova_verify.formats.plans import answer_column, answer_columns
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import (
     Text,
@@ -71,7 +71,8 @@ def _text(source: Source) -> Text:
     digits = source.hex or re.search(r"(?<![\w.])[2-9]", source.text)
     letters = re.compile("[0-9a-f]+" if digits else "[0-9a-f]{3,}|[a-f]{2}", re.IGNORECASE)
     text = read_text(source, lambda word: looks_like_value(word) or letters.fullmatch(word))
-    text.lines = [re.sub(r"^[^=]*=\s*(?=0[xX])", "", line) for line in text.lines]
+    if "=" in source.text:
+        text.lines = [re.sub(r"^[^=]*=\s*(?=0[xX])", "", line) for line in text.lines]
     read_decimal_commas(text)
     return text
 
@@ -88,7 +89,7 @@ def _from_text(text: Text, layout: Layout | None, minus_one: int | None) -> Tabl
     gaps = gaps.any(axis=1) | (grid.codes[:, 0] == BLANK)
     if gaps.any():
         raise grid.error("a cell is empty", int(gaps.argmax()))
-    words = {grid.words[code] for code in np.unique(grid.codes)} - {""}
+    words = grid.vocabulary()
     guessed, layout = layout is None, layout or _layout(grid, words, text.bracketed)
     if layout in ("rows", "truth"):
         return _tables_in_rows(grid, words, layout, minus_one)

@@ -6,6 +6,7 @@ import pytest
 from anova_verify.formats.answer_tables import read_table
 from anova_verify.formats.cells import BLANK, split_plain_tail
 from anova_verify.formats.plans import read_sheet
+from anova_verify.formats.samples import read_samples
 from anova_verify.model.errors import InputError
 
 D = 99
@@ -55,3 +56,15 @@ def test_labels_before_the_bits(write, label):
 def test_symbols_in_another_encoding_stay_distinct(tmp_path):
     (tmp_path / "table").write_text("name,q\na,é\nb,è\n", "latin-1")
     assert len(read_table(tmp_path / "table").symbols) == 2
+
+
+def test_more_words_than_are_looked_up(write):
+    random = np.random.default_rng(0)
+    values = np.where(random.random((3000, 3)) < 0.5, random.random((3000, 3)), [0, 1, 2.5])
+    values[::7, 1] = np.nan
+    cells = [["" if v != v else f"{v:.17g}" for v in row] for row in values]
+    kinds = [f"kind {k}" for k in np.arange(3000) // 600]
+    text = "\n".join(",".join([*row, kind]) for row, kind in zip(cells, kinds, strict=True))
+    found = read_samples(write("a,b,y,c\n" + text), "y")
+    assert np.array_equal([*found.columns[:2], found.target], values.T, equal_nan=True)
+    assert found.columns[2].tolist() == kinds
