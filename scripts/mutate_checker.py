@@ -145,7 +145,8 @@ class Mutator:
         if not (child := os.fork()):
             code = 1
             try:
-                resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+                if sys.platform == "linux":  # macOS has no such limit.
+                    resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
                 if mutant:
                     install(*mutant, self.functions)
                 code = self.in_fork(tests, theirs)
