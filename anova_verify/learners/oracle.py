@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypedDict
 
 import numpy as np
@@ -96,6 +96,8 @@ class Counted:
     ) -> None:
         if not callable(oracle):
             raise InputError(f"the oracle must be callable, not {brief(oracle)}")
+        if type(oracle) is Polynomial:
+            kind = replace(kind, hand=np.asarray)  # It would only turn the integers back into bits.
         self._oracle, self._question, self._kind, self._source = oracle, question, kind, journal
         self._workers = integer("workers", workers, 1, MAX_JOBS)
         if batch_size is not None:
@@ -193,9 +195,7 @@ class Counted:
         """One call of the oracle."""
         started = time.monotonic()
         try:
-            # A polynomial would only turn the integers back into bits.
-            plain = type(self._oracle) is Polynomial
-            reply = self._oracle(points if plain else self._kind.hand(points))
+            reply = self._oracle(self._kind.hand(points))
             values = self._kind.read(reply, points)
         except Exception as error:
             vars(error)["point"] = point = self._kind.point(points[0])

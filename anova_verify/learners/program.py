@@ -4,6 +4,7 @@ import math
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Sequence
 
 from anova_verify.learners.journal import Array, point_texts
@@ -21,7 +22,7 @@ class Program:
     def __init__(self, command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]) -> None:
         words = [command] if isinstance(command, os.PathLike) else command
         try:
-            words = shlex.split(words) if isinstance(words, str) else words
+            words = _split(words) if isinstance(words, str) else words
             self.words = [os.fspath(word) for word in words]
         except (ValueError, TypeError) as error:
             raise InputError(f"cannot read the command {brief(command)}: {error}") from None
@@ -66,6 +67,14 @@ class Program:
             how = f"exited with {code}" if code > 0 else f"was ended by signal {-code}"
             raise InputError(f"`{self}` {how}")
         return ended.stdout.decode("utf-8-sig", "replace")
+
+
+def _split(command: str) -> list[str]:
+    """On Windows a backslash is part of a path, and escapes nothing."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"
+    return list(words)
 
 
 def _number(line: str) -> float | str:
