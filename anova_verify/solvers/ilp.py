@@ -18,8 +18,9 @@ from anova_verify.model.errors import OutOfBudget, SolverError
 from anova_verify.runtime.run import tick
 
 T = TypeVar("T")
-
-
+Floats = NDArray[np.float64]
+# The least and the most of each entry.
+Ranges = tuple[Floats, Floats]
 # The value of each variable, by its `.index`.
 Solution = NDArray[np.int64]
 
@@ -57,9 +58,7 @@ def least_cover(rows: Bits, demand: int, at_least: int, effort: float) -> Soluti
     return optimize(model, effort)
 
 
-def fractional_cover(
-    rows: Bits, demands: NDArray[np.int64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def fractional_cover(rows: Bits, demands: NDArray[np.int64]) -> tuple[Floats, Floats]:
     """The x in [0, 1] of least sum with rows @ x >= demands, and the dual weight of each row.
 
     Such an x must exist.
@@ -67,35 +66,38 @@ def fractional_cover(
     height, width = rows.shape
     if not height:
         return np.zeros(width), np.zeros(0)
-    model: Any = linear.ModelBuilderHelper()  # Its stubs misstate the types of arrays.
-    solver: Any = linear.ModelSolverHelper("glop")
-    ones, matrix = np.ones(width), csr_matrix(rows, dtype=float)
-    spans = demands.astype(float), np.full(height, np.inf)
-    model.fill_model_from_sparse_data(np.zeros(width), ones, ones, *spans, matrix)
-    _watched(lambda: solver.solve(model), solver.interrupt_solve)
-    if solver.status() != linear.SolveStatus.OPTIMAL:
-        raise SolverError(f"GLOP did not solve a feasible LP: {solver.status()}")
-    return solver.variable_values(), solver.dual_values()
+    ones, no_most = np.ones(width), np.full(height, np.inf)
+    solved = _minimize(ones, (np.zeros(width), ones), rows, (demands.astype(float), no_most))
+    if solved is None:
+        raise SolverError("GLOP did not solve a feasible LP")
+    return solved
 
 
-def most_negative(matrix: NDArray[np.float64], signed: NDArray[np.bool_]) -> NDArray[np.float64]:
+def most_negative(matrix: Floats, signed: NDArray[np.bool_]) -> Floats:
     """The y that makes the largest entry of matrix @ y least, or 0 if the solver fails.
 
     Each entry of y is from 0 to 1, or from -1 to 1 where it is `signed`.
     """
     height, width = matrix.shape
-    model: Any = linear.ModelBuilderHelper()
-    solver: Any = linear.ModelSolverHelper("glop")
-    least, most = np.append(-1.0 * signed, -np.inf), np.ones(width + 1)
+    # One more variable stands for the largest entry.
+    ranges = np.append(-1.0 * signed, -np.inf), np.ones(width + 1)
     largest = np.append(np.zeros(width), 1)
-    rows = csr_matrix(np.column_stack([matrix, -np.ones(height)]))
-    spans = np.full(height, -np.inf), np.zeros(height)
-    model.fill_model_from_sparse_data(least, most, largest, *spans, rows)
+    rows = np.column_stack([matrix, -np.ones(height)])
+    solved = _minimize(largest, ranges, rows, (np.full(height, -np.inf), np.zeros(height)))
+    return np.zeros(width) if solved is None else np.clip(solved[0], *ranges)[:-1]
+
+
+def _minimize(
+    costs: Floats, ranges: Ranges, rows: NDArray[Any], row_ranges: Ranges
+) -> tuple[Floats, Floats] | None:
+    """The x in `ranges` of least cost with rows @ x in `row_ranges`, and the rows' dual weights."""
+    model: Any = linear.ModelBuilderHelper()  # Its stubs misstate the types of arrays.
+    solver: Any = linear.ModelSolverHelper("glop")
+    model.fill_model_from_sparse_data(*ranges, costs, *row_ranges, csr_matrix(rows, dtype=float))
     _watched(lambda: solver.solve(model), solver.interrupt_solve)
     if solver.status() != linear.SolveStatus.OPTIMAL:
-        return np.zeros(width)
-    values: NDArray[np.float64] = np.clip(solver.variable_values(), least, most)[:-1]
-    return values
+        return None
+    return solver.variable_values(), solver.dual_values()
 
 
 def _watched(solve: Callable[[], T], stop: Callable[[], object]) -> T:

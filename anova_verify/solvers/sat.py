@@ -1,7 +1,6 @@
 """SAT with proofs: CaDiCaL in a child process, on a whole formula or on cubes of it."""
 
 import hashlib
-import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
@@ -24,7 +23,7 @@ from anova_verify.runtime.run import tick
 from anova_verify.solvers import cadical_child
 from anova_verify.solvers.trim import trim
 
-COMMAND = (sys.executable, "-P", cadical_child.__file__)
+COMMAND = (sys.executable, "-P", "-S", cadical_child.__file__)
 REQUIREMENT = "python-sat>=1.9.dev16,<=1.9.dev27"
 MAX_PROOF_BYTES = 2**30
 # CaDiCaL takes its limit as a 32-bit integer.
@@ -115,14 +114,8 @@ def _tree(leaves: dict[Cube, Proof], split: Sequence[int], cube: Cube) -> Proof:
 def _solve(formula: Numbers, variables: int, lemmas: int, limit: float, cube: Cube) -> Proof:
     """The "conflicts" that it took, with "steps" or a "model" unless they ran out."""
     clauses = assume(formula, cube)
-    task = {
-        "path": [entry for entry in sys.path if isinstance(entry, str)],
-        "bytes": clauses.nbytes,
-        "variables": variables,
-        "lemmas": lemmas,
-        "conflicts": int(limit) if limit < MAX_CONFLICTS else None,
-    }
-    with Child(COMMAND, json.dumps(task).encode() + b"\n" + clauses.tobytes()) as solver:
+    task = clauses.nbytes, variables, lemmas, int(limit) if limit < MAX_CONFLICTS else -1
+    with Child([*COMMAND, *map(str, task), *map(str, sys.path)], clauses.tobytes()) as solver:
         code, output = None, solver.output
         while code is None:
             tick(f"solving, {len(output) >> 20} MB of proof")

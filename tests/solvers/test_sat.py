@@ -80,13 +80,6 @@ def test_the_budget_counts_every_cube_and_lemma(monkeypatch):
         sat.decide(formula, lemmas=[[sits[0, 0]]], conflicts=50)
 
 
-def test_the_solver_is_found_by_our_own_path(monkeypatch):
-    """Without `site`, the child can find python-sat only where `sys.path` says."""
-    monkeypatch.setattr(sat, "COMMAND", (sys.executable, "-I", "-S", sat.COMMAND[-1]))
-    formula, _ = pigeonhole(3)
-    confirm(formula, sat.decide(formula))
-
-
 def test_limits_on_conflicts_time_and_proof_size(monkeypatch):
     formula, _ = pigeonhole(14)
     with pytest.raises(OutOfBudget, match="conflicts"):
@@ -123,7 +116,7 @@ def test_a_solver_that_lies_or_dies_proves_nothing(monkeypatch, script, expected
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("cadical300_add_cl = cadical300_tracepr = None", "flushpr"),
+        ("cadical300_new = object", "flushpr"),
         ("raise ImportError('built for another system')", "built for another system"),
     ],
 )
