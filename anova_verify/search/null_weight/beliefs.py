@@ -5,21 +5,24 @@ columns by how likely they are to be in a light vector, and the first columns th
 other often are one.
 """
 
+from math import inf
+
 import numpy as np
-from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices, Words, word_count
+from anova_verify.checker.replay.clusters import View
 from anova_verify.checker.replay.compiled import Kernel, popcount
-from anova_verify.model.sparse import Places, Sparse
-
-Reals = NDArray[np.float32]
+from anova_verify.model.sparse import Sparse
+from anova_verify.search.null_weight.chains import along_chain, has_chain
 
 # The elimination stops at the column that would bring in more checks than this.
 MOST_CHECKS = 2**12
 # Each dependent column is also tried together with each of the first few.
 PAIRED = 32
 MOST_ROUNDS = 12
-CERTAIN = np.float32(1000)
+CERTAIN = 1000.0
+# The share of the attempts that follow a chain, where there is one.
+CHAIN_SHARE = 0.75
 
 
 def cost_of(checks: Sparse) -> int:
@@ -39,49 +42,69 @@ class Beliefs:
     """A vector counts if the `flips` of its columns add to nonzero."""
 
     def __init__(self, checks: Sparse, observables: Sparse | None, flips: Words) -> None:
-        self._checks, self._columns, self._flips = checks, checks.transposed, flips
-        self._observables, self._flipping = observables, np.flatnonzero(flips)
-        self._slots, self.cost = min(len(checks), MOST_CHECKS), cost_of(checks)
+        self._checks, self._observables = checks, observables
+        self._flips, self._flipping = flips, np.flatnonzero(flips)
+        self._chained = len(checks) > MOST_CHECKS and has_chain(checks)
+        self.cost = cost_of(checks)
 
     def lighter(self, below: int, attempts: int, seed: int) -> list[int]:
         """The support of the lightest vector met, if it is lighter than `below`."""
         random, best = np.random.default_rng(seed), []
-        columns, flips = self._columns, self._flips
-        eliminate = _eliminate.sized(attempts * self.cost)
+        # An array step takes Python about as long as three units of work take machine code.
+        plain = _eliminate.counted(attempts * self.cost / 3) is _eliminate.plain
+        steps = 0 if plain else inf
         for _ in range(attempts if len(self._flipping) else 0):
-            order = np.argsort(self._beliefs(random, attempts))
-            found = eliminate(columns.edges, columns.items, flips, order, self._slots, below)
-            if len(found):
-                best, below = sorted(found.tolist()), len(found)
+            if self._chained and random.random() < CHAIN_SHARE:
+                order = along_chain(self._checks, random)
+            else:
+                order = self._by_belief(random, steps)
+            if found := self._closed(order, below, steps):
+                best, below = found, len(found)
         return best
 
-    def _beliefs(self, random: np.random.Generator, attempts: int) -> Reals:
+    def _by_belief(self, random: np.random.Generator, steps: float) -> Indices:
         """No one setting suits every code, so each attempt draws its own."""
         checks = self._checks
-        spread, damping, kind, place = random.random(4)
-        beliefs = 1 + np.float32(3 * spread**2 + 0.1) * random.random(checks.width, np.float32)
+        spread, damping, kind, place = random.random(4).tolist()
+        beliefs = 1 + (3 * spread**2 + 0.1) * random.random(checks.width, np.float32).astype(float)
         if self._observables is not None and kind < 0.4:
             row = int(place * len(self._observables))
             edges = self._observables.edges
             odd = self._observables.items[edges[row] : edges[row + 1]]
         else:
             odd = self._flipping[[int(place * len(self._flipping))]]
-        _propagate.sized(attempts * self.cost)(
-            np.append(0, checks.edges + len(odd)),
-            np.append(odd, checks.items),
-            beliefs,
-            int(random.integers(2, MOST_ROUNDS)),
-            np.float32(0.6 + 0.4 * damping),
+        edges, items = np.append(0, checks.edges + len(odd)), np.append(odd, checks.items)
+        messages, rounds = np.zeros(len(items)), int(random.integers(2, MOST_ROUNDS))
+        _propagate.sized(steps)(
+            edges.data, items.data, beliefs.data, messages.data, rounds, 0.6 + 0.4 * damping
         )
-        return beliefs
+        return np.argsort(beliefs)
+
+    def _closed(self, order: Indices, below: int, steps: float) -> list[int]:
+        """The lightest vector below this weight that one or two dependent columns close."""
+        columns, slots = self._checks.transposed, min(len(self._checks), MOST_CHECKS)
+        limbs = word_count(slots) + 1
+        found = np.zeros(slots + 2, np.intp)
+        size = _eliminate.sized(steps)(
+            (columns.edges.data, columns.items.data, self._flips.data, order.data),
+            np.full(len(self._checks), -1).data,
+            np.zeros((slots, limbs), np.uint64).data,
+            np.zeros(slots, np.intp).data,
+            np.zeros(limbs, np.uint64).data,
+            np.zeros(limbs, np.uint64).data,
+            np.zeros((PAIRED + 1, limbs), np.uint64).data,
+            np.zeros(PAIRED + 1, np.intp).data,
+            found.data,
+            below,
+        )
+        return sorted(found[:size].tolist())
 
 
 @Kernel
 def _propagate(
-    edges: Places, items: Places, beliefs: Reals, rounds: int, damping: np.float32
+    edges: View, items: View, beliefs: View, messages: View, rounds: int, damping: float
 ) -> None:
     """The min-sum rule, check by check. Only check 0 is odd. A negative belief stands for a one."""
-    messages = np.zeros(len(items), np.float32)
     for _ in range(rounds):
         for check in range(len(edges) - 1):
             least, second, odd = CERTAIN, CERTAIN, check == 0
@@ -99,40 +122,47 @@ def _propagate(
 
 @Kernel
 def _eliminate(
-    edges: Places, items: Places, flips: Words, order: Indices, slots: int, below: int
-) -> Indices:
-    """The lightest vector below this weight that one or two dependent columns close, or nothing.
+    columns: tuple[View, ...],
+    slot_of: View,
+    units: View,
+    column_in: View,
+    taken: View,
+    current: View,
+    sums: View,
+    closing: View,
+    found: View,
+    below: int,
+) -> int:
+    """Write the vector's columns into `found`, and return how many they are.
 
     A check gets a slot when it is first met. The basis starts as the slots' unit vectors, and each
-    independent column takes the place of one. Row s of `units` is unit vector s in that basis. The
-    last limb of a sum of basis vectors holds the flips of its columns.
+    independent column takes the place of one: `column_in` says which, and `taken` marks it. Row s
+    of `units` is unit vector s in that basis, and `current` is the column in hand. Rows of `sums`
+    are the empty sum and then the first dependent columns, which `closing` names. The last limb of
+    a sum of basis vectors holds the flips of its columns.
     """
-    one, limbs = np.uint64(1), (slots + 63) >> 6
-    units = np.zeros((slots, limbs + 1), np.uint64)
-    slot_of, used = np.full(items.max() + 1, -1), 0
-    column_in, taken = np.zeros(slots, np.intp), np.zeros(limbs, np.uint64)
-    # Row 0 of the kept sums is the empty one, and the last row is the column in hand.
-    sums = np.zeros((PAIRED + 2, limbs + 1), np.uint64)
-    closing, kept, current = np.zeros(PAIRED + 1, np.intp), 1, sums[PAIRED + 1]
-    found, size = np.zeros(slots + 2, np.intp), 0
+    edges, items, flips, order = columns
+    limbs, used, kept, size = len(current) - 1, 0, 1, 0
     for column in order:
-        current[:] = 0
+        for j in range(limbs):
+            current[j] = 0
         current[limbs] = flips[column]
-        for check in items[edges[column] : edges[column + 1]]:
-            if slot_of[check] < 0:
-                if used == slots:
-                    return found[:size]
-                units[used, used >> 6] = one << np.uint64(used & 63)
-                slot_of[check], used = used, used + 1
+        for edge in range(edges[column], edges[column + 1]):
+            if slot_of[items[edge]] < 0:
+                if used == len(units):
+                    return size
+                units[used, used >> 6] = 1 << (used & 63)
+                slot_of[items[edge]], used = used, used + 1
+            slot = slot_of[items[edge]]
             for j in range(limbs + 1):
-                current[j] ^= units[slot_of[check], j]
+                current[j] ^= units[slot, j]
         limb = 0
         while limb < limbs and not current[limb] & ~taken[limb]:
             limb += 1
         if limb < limbs:
             free = current[limb] & ~taken[limb]
-            bit = free & ~(free - one)
-            column_in[64 * limb + popcount(bit - one)] = column
+            bit = free & ~(free - 1)
+            column_in[64 * limb + popcount(bit - 1)] = column
             taken[limb] ^= bit
             current[limb] ^= bit
             for slot in range(used):
@@ -149,11 +179,11 @@ def _eliminate(
             if weight < below:
                 found[0], found[1], size = column, closing[other], 2 if other else 1
                 for slot in range(used):
-                    if (current[slot >> 6] ^ sums[other, slot >> 6]) >> np.uint64(slot & 63) & one:
+                    if (current[slot >> 6] ^ sums[other, slot >> 6]) >> (slot & 63) & 1:
                         found[size], size = column_in[slot], size + 1
                 below = weight
         if kept <= PAIRED:
             for j in range(limbs + 1):
                 sums[kept, j] = current[j]
             closing[kept], kept = column, kept + 1
-    return found[:size]
+    return size
