@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import partial
+from functools import cache, partial, reduce
+from itertools import combinations
+from operator import or_
 from typing import Any, Unpack
 
 import numpy as np
 
 from anova_verify.checker.core.encodings.odd_cover import encode
+from anova_verify.checker.core.linear import row_mask
 from anova_verify.model.answer import Answer
-from anova_verify.model.bits import Monomial, mask_monomial, monomial_mask
+from anova_verify.model.bits import Monomial, ball_size, mask_monomial, monomial_mask
 from anova_verify.model.errors import InputError, LimitError, OutOfBudget, SolverError, within
 from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
 from anova_verify.runtime.run import Options, tick
@@ -20,9 +22,8 @@ from anova_verify.search.ledger import Evidence
 from anova_verify.search.solve import choose, solve
 from anova_verify.solvers.sat import Model
 
-ILP_EFFORT = 2.0
-# Past this, CP-SAT's presolve is slow to stop, and SAT finds the larger sets alone.
-MAX_ILP_ELEMENTS = 50_000
+# Cases are listed for a collection of so many sets, up to so many literals for each set.
+MANY_SETS, LITERALS_A_SET = 1000, 16
 
 
 def odd_cover(sets: Iterable[Iterable[int]], d: int, **options: Unpack[Options]) -> Answer:
@@ -37,7 +38,7 @@ def odd_cover(sets: Iterable[Iterable[int]], d: int, **options: Unpack[Options])
         chosen = evidence.get("lower", {}).get("set")
         return None if chosen is None else tuple(chosen)
 
-    return solve(_question(sets, d), _search, witness, **options)
+    return solve(OddCover(d, sets), _search, witness, **options)
 
 
 def worst_odd_cover(d: int, sets: int, method: str = "auto", **options: Unpack[Options]) -> Answer:
@@ -69,7 +70,7 @@ def construct_odd_cover(sets: Iterable[Iterable[int]], d: int) -> Monomial:
     >>> construct_odd_cover([(), (0,), (1,), (0, 1)], d=5)
     (2, 3, 4)
     """
-    return _construct(_question(sets, d))
+    return _construct(OddCover(d, sets))
 
 
 def _construct(question: OddCover) -> Monomial:
@@ -90,19 +91,14 @@ def _construct(question: OddCover) -> Monomial:
     return mask_monomial((1 << question.d) - 1 ^ omitted)
 
 
-def _question(sets: Any, d: int) -> OddCover:
-    return OddCover(d, sets)
-
-
 def _search(question: OddCover, context: Context) -> None:
     if not question.sets:
         context.submit("lower", {"rule": "no-sets"}, math.inf)
     _submit_set(context, _construct(question))
-    # One omitted element is the least for an even collection, so the ILP has nothing to find.
+    # One omitted element is the least for an even collection.
     if context.lower < question.d - 1:
-        _try_to_exceed(question, context, question.d)
-        with suppress(OutOfBudget, LimitError):
-            _submit_set(context, _by_ilp(question))
+        _try_to_exceed(question, context, question.d)  # So that a stopped run has an upper bound.
+        _omit_fewer(question, context)
     while True:
         _try_to_exceed(question, context, int(context.lower))
 
@@ -111,11 +107,44 @@ def _submit_set(context: Context, chosen: Monomial) -> None:
     context.submit("lower", {"rule": "odd-set", "set": chosen}, len(chosen))
 
 
+def _few_omissions(question: OddCover, used: list[int], size: int) -> list[Monomial]:
+    """The ways to omit some `used` elements and keep more than `size`, as far as they are few.
+
+    Among many sets the solver is slow to see that these cases are all there is to try.
+    """
+    omissions: list[Monomial] = []
+    for count in range(question.d - size if len(question.sets) >= MANY_SETS else 0):
+        if ball_size(len(used), count) * len(used) > LITERALS_A_SET * len(question.sets):
+            break
+        omissions += combinations(used, count)
+    return omissions
+
+
+def _omit_fewer(question: OddCover, context: Context) -> None:
+    """Submit a largest odd-covering set, if it omits few elements."""
+
+    @cache
+    def holders(element: int) -> int:
+        return row_mask([number for number, held in enumerate(question.sets) if element in held])
+
+    for omitted in _few_omissions(question, _used(question), int(context.lower)):
+        tick("omitting elements")
+        if (len(question.sets) - reduce(or_, map(holders, omitted), 0).bit_count()) % 2:
+            _submit_set(context, tuple(i for i in range(question.d) if i not in omitted))
+            return
+
+
+def _used(question: OddCover) -> list[int]:
+    return sorted(set().union(*question.sets))
+
+
 def _try_to_exceed(question: OddCover, context: Context, size: int) -> None:
     """Submit an odd-covering set of more than `size` elements, or the proof that there is none."""
     formula, inside = encode(question, size + 1)
-    split = inside[sorted(set().union(*question.sets))].tolist()
-    outcome = context.work.decide(formula, split=split)
+    used = _used(question)
+    cases = _few_omissions(question, used, size)
+    lemmas = (np.where(np.isin(used, omitted), 1, -1) * inside[used] for omitted in cases)
+    outcome = context.work.decide(formula, lemmas, split=inside[used].tolist())
     if not isinstance(outcome, Model):
         context.submit("upper", {"rule": "lrat", "bound": size, "refutation": outcome.proof}, size)
     elif outcome[inside].sum() > size:
@@ -124,32 +153,13 @@ def _try_to_exceed(question: OddCover, context: Context, size: int) -> None:
         raise SolverError("the SAT solver's model does not meet its formula")
 
 
-def _by_ilp(question: OddCover) -> Monomial:
-    from ortools.sat.python.cp_model import CpModel, LinearExpr
-
-    from anova_verify.solvers.ilp import optimize
-
-    within("elements in the sets", sum(map(len, question.sets)), MAX_ILP_ELEMENTS)
-    model = CpModel()
-    inside = [model.new_bool_var("") for _ in range(question.d)]
-    covered = [model.new_bool_var("") for _ in question.sets]
-    for flag, elements in zip(covered, question.sets, strict=True):
-        tick("building the ILP")
-        model.add_min_equality(flag, [1, *(inside[i] for i in elements)])
-    model.add(LinearExpr.sum(covered) == 2 * model.new_int_var(0, len(covered) // 2, "") + 1)
-    model.maximize(sum(inside))
-    if (solution := optimize(model, ILP_EFFORT)) is None:
-        raise SolverError("CP-SAT reports that a collection has no odd-covering set")
-    return tuple(np.flatnonzero(solution[: question.d]).tolist())
-
-
 def _search_worst(question: WorstOddCover, context: Context, zeros: int, method: str) -> None:
     d, size = question.d, question.d - zeros
     weight = context.ask(BallWeight(d, zeros), ball.METHODS[method]).evidence["lower"]
     context.submit("lower", {"rule": "covered-in-ball", "ball": zeros, "weight": weight}, size)
     if method == "auto":
         context.submit("upper", {"rule": "indicator", "zeros": zeros}, size)
-    extremal = _question(ball.indicator_terms(d, zeros), d)
+    extremal = OddCover(d, ball.indicator_terms(d, zeros))
     largest = context.ask(extremal, partial(_try_to_exceed, size=size), target=size + 1)
     if largest.lower > size:
         raise SolverError("the SAT solver reports a second point where an indicator is 1")

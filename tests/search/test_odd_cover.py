@@ -5,6 +5,7 @@ import pytest
 import anova_verify as av
 from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.search import odd_cover
+from anova_verify.solvers import sat
 from tests.support import functions
 from tests.support.certificates import document, rejected
 from tests.support.cnf import satisfiable
@@ -20,7 +21,8 @@ def deep_collection(rng, d):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_agrees_with_brute_force(seed):
+def test_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(odd_cover, "MANY_SETS", 0 if seed % 4 == 1 else 1000)
     rng = random.Random(seed)
     d = rng.randint(1, 6)
     every = functions.subsets(range(d))
@@ -28,7 +30,6 @@ def test_agrees_with_brute_force(seed):
     answer, size = av.odd_cover(sets, d=d), functions.largest_odd_cover(sets, d)
     assert (answer.status, answer.upper, len(answer.witness)) == ("optimal", size, size)
     assert functions.covers(answer.witness, sets)
-    assert len(odd_cover._by_ilp(answer.question)) == size
     assert satisfiable(encode(answer.question, size)[0])
     assert not satisfiable(encode(answer.question, size + 1)[0])
 
@@ -43,15 +44,20 @@ def test_the_construction_meets_lemma_4(seed):
     assert 2 ** (d - len(chosen)) <= len(sets)
 
 
-def test_a_wrong_optimum_from_the_ilp_is_not_believed(monkeypatch):
+@pytest.mark.parametrize(("many", "models"), [(0, False), (1000, True)])
+def test_a_poor_construction_is_improved_by_cases_or_by_the_solver(monkeypatch, many, models):
     rng = random.Random(0)
     sets = next(
         sets
         for sets in (deep_collection(rng, 6) for _ in range(1000))
         if len(odd_cover.construct_odd_cover(sets, 6)) < functions.largest_odd_cover(sets, 6)
     )
-    monkeypatch.setattr(odd_cover, "_by_ilp", lambda q: odd_cover.construct_odd_cover(sets, 6))
+    outcomes, decide = [], sat.decide
+    monkeypatch.setattr(sat, "decide", lambda *task: outcomes.append(decide(*task)) or outcomes[-1])
+    monkeypatch.setattr(odd_cover, "MANY_SETS", many)
+    monkeypatch.setattr(odd_cover, "LITERALS_A_SET", 1000)
     assert av.odd_cover(sets, d=6).upper == functions.largest_odd_cover(sets, 6)
+    assert any(isinstance(outcome, sat.Model) for outcome in outcomes) == models
 
 
 @pytest.mark.parametrize("method", ["auto", "sat"])

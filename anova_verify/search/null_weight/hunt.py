@@ -10,14 +10,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from anova_verify.algebra.arrays import Words
-from anova_verify.checker.replay.compiled import INTERPRETED_STEPS
-from anova_verify.model.bits import Bits, to_strings
-from anova_verify.model.codes import NullWeight
+from anova_verify.model.bits import Bits
 from anova_verify.model.errors import GaveUp
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.jobs import map_jobs
 from anova_verify.runtime.run import tick
-from anova_verify.search.null_weight.beliefs import Beliefs, cost_of
+from anova_verify.search.null_weight.beliefs import Beliefs
 from anova_verify.search.null_weight.peeling import some_vector
 from anova_verify.search.null_weight.space import Space
 from anova_verify.search.null_weight.walk import Walker, random_words
@@ -57,14 +55,9 @@ def first_vector(space: Space) -> list[int] | None:
     return found or None
 
 
-def loads_numba(space: Space) -> bool:
-    """Whether `first_vector` is large enough a job for that, so that a proof need not avoid it."""
-    return suits_beliefs(space) and FIRST_ATTEMPTS * cost_of(space.matrix) > INTERPRETED_STEPS
-
-
 def light_vectors(matrix: Bits, below: int) -> list[tuple[int, ...]]:
     """Supports of null vectors lighter than `below`, lightest first. It may miss any of them."""
-    space = Space(NullWeight(matrix.shape[1], to_strings(matrix)))
+    space = Space.of(matrix)
     walkers = map(Walker.of, [space.code, *(space.random_code() for _ in range(3))])
     found = {tuple(support) for walker in walkers for support in walker.short_sums(below, 200)}
     return sorted(found, key=lambda support: (len(support), support))

@@ -15,7 +15,6 @@ from anova_verify.checker.replay.sums import Tally
 from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
-from anova_verify.search.null_weight.hunt import loads_numba
 from anova_verify.search.null_weight.space import NO_EFFORT, Space
 
 # Costs are in about nanoseconds. This one is too small to matter.
@@ -61,14 +60,14 @@ class Planner:
         A trial of the clusters may meet a word, and raise `LighterVector`.
         """
         space = self._space
-        if space.small and not loads_numba(space):
-            # Clusters load numba, which a cheap proof can do without.
+        if space.small and not self._suits_clusters:
+            # Trials of the clusters may load numba, which a cheap proof can do without.
             cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)
-            if plan := self._cheapest(weight, cheap, [], thorough=False):
+            if plan := self._cheapest(weight, cheap, [], with_clusters=False):
                 return plan
         while True:
             dearer = space.turn_for(self._effort + 1)
-            plan = self._cheapest(weight, min(ceiling, dearer), self._automorphisms, thorough=True)
+            plan = self._cheapest(weight, min(ceiling, dearer), self._automorphisms)
             if plan or ceiling <= dearer:
                 break
             self._effort += 1
@@ -92,7 +91,7 @@ class Planner:
         return Planner(Space(extended(self._space.question)), "information-sets")
 
     def _cheapest(
-        self, weight: int, ceiling: float, automorphisms: list[Indices], thorough: bool
+        self, weight: int, ceiling: float, automorphisms: list[Indices], with_clusters: bool = True
     ) -> Plan | None:
         space = self._space
         heaviest = rules.heaviest_of(space.question, weight, space.divisor)
@@ -105,10 +104,8 @@ class Planner:
         }
         if self._method != "auto":
             methods = {self._method: methods[self._method]}
-        elif not thorough or space.generator or not self._sparse:
+        elif not with_clusters or space.generator or not self._sparse:
             del methods["clusters"]
-            if not thorough and self._suits_clusters:
-                del methods["information-sets"]
         best = None
         for name, method in methods.items():
             if best and name == "information-sets" and ceiling < PLANNING + space.elimination_cost:
@@ -127,7 +124,7 @@ class Planner:
 
     @cached_property
     def _suits_clusters(self) -> bool:
-        """Information sets are then slower, and all but the smallest load numba too."""
+        """Whether the checks are so light that the other methods are likely to be slower."""
         space = self._space
         if space.generator or space.length < CLUSTERED_LENGTH:
             return False
@@ -178,7 +175,6 @@ class Planner:
         if heaviest > clusters.MAX_CLUSTER:
             return None
         space, matrix = self._space, self._space.matrix
-        clusters.compile_if_long(matrix, heaviest)
         count, starts = len(np.unique(orbits)), orbits[clusters.starts_of(space, orbits)]
         choices = max(1.0, len(matrix.items) / max(1, len(matrix)) - 1)
         each = TRY + NEIGHBOUR * float((matrix.weights**2).sum()) / space.length
@@ -190,6 +186,7 @@ class Planner:
                 longest = CHEAP if weight + 4 >= heaviest else LONGEST_TRIAL
                 if each * tries * growth > min(ceiling / 8, longest):
                     break
+                clusters.compile_if_long(matrix, heaviest)
                 tally = Tally(weight + 3)
                 trial = clusters.scan(local_session(), space, orbits, weight + 2, tally)
                 self._tries[count, weight + 2] = trial
