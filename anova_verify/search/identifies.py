@@ -28,15 +28,14 @@ from anova_verify.model.bits import (
     to_mask,
     to_strings,
 )
+from anova_verify.model.codes import NullWeight
 from anova_verify.model.family import Family
 from anova_verify.model.questions import BallWeight, Identifies
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball
 from anova_verify.search.context import Context
 from anova_verify.search.evaluation import some_monomials, spanning_rows
-from anova_verify.search.ledger import Evidence
-from anova_verify.search.null_weight.hunt import light_vectors
-from anova_verify.search.null_weight.search import search as null_weight_search
+from anova_verify.search.ledger import Evidence, Ledger
 from anova_verify.search.solve import choose, solve
 from anova_verify.search.table_identifies import table_identifies
 from anova_verify.solvers.sat import Model
@@ -153,6 +152,8 @@ def _by_sample(question: Identifies, context: Context) -> None:
     family, points = question.family, list(dict.fromkeys(question.points[2 * question.errors :]))
     count = len(points) + 1024
     if len(points) <= MOST_SAMPLED and family.monomial_count > 4 * count:
+        from anova_verify.search.null_weight.hunt import light_vectors
+
         monomials = some_monomials(family, count)
         matrix = evaluation_matrix(to_array(points, family.d), monomials)
         if supports := light_vectors(matrix, min(difference_terms(family), count) + 1):
@@ -180,11 +181,18 @@ def _pair_work(question: Identifies) -> float:
     return (family.size + 4000) * family.size * (len(question.points) // 64 + 1)
 
 
+def _weight(context: Context, code: NullWeight, target: int) -> Ledger:
+    """Most plans are settled without this search, which is slow to import."""
+    from anova_verify.search.null_weight.search import search
+
+    return context.ask(code, search, target)
+
+
 def _separation(family: Family, context: Context, points: Sequence[str]) -> Proof:
     """The proof that no two members agree on all these points. Two that do refute the question."""
     rows = spanning_rows(to_array(points, family.d), family.allowed_monomials)
     spanning, terms = [points[i] for i in rows], difference_terms(family)
-    weight = context.ask(null_question(spanning, family), null_weight_search, target=terms + 1)
+    weight = _weight(context, null_question(spanning, family), terms + 1)
     if weight.upper <= terms:
         _refute_by_columns(family, context, weight.evidence["upper"]["support"])
     return {"points": spanning, "weight": weight.evidence["lower"]}
@@ -195,7 +203,7 @@ def _by_distance(question: Identifies, context: Context) -> None:
     family, enough = question.family, 2 * question.errors + 1
     separation = _separation(family, context, list(dict.fromkeys(question.points)))
     code = null_question(question.points, family, generator=True)
-    distance = context.ask(code, null_weight_search, target=enough)
+    distance = _weight(context, code, enough)
     if distance.lower >= enough:
         proof = {"rule": "answer-distance", **separation, "distance": distance.evidence["lower"]}
         context.submit("proved", proof)

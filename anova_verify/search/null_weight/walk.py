@@ -5,13 +5,16 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anova_verify.algebra.arrays import Indices, Words, pack, unpack
 from anova_verify.checker.replay.compiled import Kernel, helper, popcount
 from anova_verify.checker.replay.systematic import Code
 
 # Sparse rows can all agree on the window. A round compares each sum with at most this many.
-CHAIN = 8
+MOST_COMPARED = 8
+# With more rows than this, the walk sums one row from each half, and not two.
+MOST_PAIRED = 500
 MOST_PAIRS = 2**17
 FEW = 2**12
 
@@ -56,7 +59,12 @@ class Walker:
     @property
     def round_cost(self) -> int:
         k, r = len(self.information), len(self.rest)
-        return (2 + min(k, r) // 5) * (50 + k * (r // 64 + 3) // 3) + 2 * k * min(k, 500)
+        return self._exchanges * (50 + k * (r // 64 + 3) // 3) + 2 * k * min(k, MOST_PAIRED)
+
+    @property
+    def _exchanges(self) -> int:
+        """The columns that enter the information set in each round."""
+        return 2 + min(len(self.information), len(self.rest)) // 5
 
     def support(self, rows: Indices) -> list[int]:
         """The columns of the sum of these rows."""
@@ -80,68 +88,59 @@ class Walker:
     def walked(self, below: int, rounds: int, seed: int) -> tuple["Walker", list[int]]:
         """Where the walk ends, and the lightest word that it met below this weight."""
         end = Walker(self.rows.copy(), self.information.copy(), self.rest.copy())
-        if not (len(end.information) and len(end.rest)):
+        k, r = len(end.information), len(end.rest)
+        if not (k and r):
             return end, next(iter(end.short_sums(below, 1)), [])
-        found = walk.compiled(end.rows, end.information, end.rest, below, rounds, seed)
-        return end, sorted(found.tolist())
+        sums = (k // 2 + 1) * (k // 2 + 2) // 2 + 1 if k <= MOST_PAIRED else k
+        bits = min(sums.bit_length() - 1, r // 3, 20)
+        draws = np.random.default_rng(seed).integers(2**62, size=(rounds, 1 + self._exchanges))
+        table = np.empty(1 << bits, np.int32), np.empty((sums, 3), np.int32)
+        holds, found = np.empty(k, np.uint64), np.empty(r + 4, np.intp)
+        size = _walk.compiled(
+            end.rows, end.information, end.rest, draws, table, holds, found, below
+        )
+        return end, sorted(found[:size].tolist())
 
 
 @Kernel
-def walk(
-    rows: Words, information: Indices, rest: Indices, below: int, rounds: int, seed: int
-) -> Indices:
-    """The columns of the lightest word met in so many rounds, if it is lighter than `below`.
+def _walk(
+    rows: Words,
+    information: Indices,
+    rest: Indices,
+    draws: Indices,
+    table: tuple[NDArray[np.int32], NDArray[np.int32]],
+    holds: Words,
+    found: Indices,
+    below: int,
+) -> int:
+    """Write the lightest word below this weight into `found`, and return its weight or 0.
 
-    The three arrays of a `Walker` move on together.
+    Each round moves the `Walker`'s arrays on, and picks a window of columns. Sums from the first
+    half of the rows go into a hash table by their bits there, and the other sums look them up.
     """
     limbs, k, r = len(rows) - 1, len(information), len(rest)
-    np.random.seed(seed)
-    one, half = np.uint64(1), k // 2
-    paired = k <= 500
-    size = (half + 1) * (half + 2) // 2 + 1 if paired else k
-    bits = 0
-    while 2 << bits <= size and bits < min(r // 3, 20):
-        bits += 1
-    heads = np.empty(1 << bits, np.int32)
-    stored = np.empty((size, 3), np.int32)
-    holds = np.empty(k, np.uint64)
-    found, weight_found = np.empty(r + 4, np.intp), 0
-    for _ in range(rounds):
-        for _ in range(2 + min(k, r) // 5):
-            row, column = np.random.randint(k), np.random.randint(r)
-            limb, shift = column >> 6, np.uint64(column & 63)
-            for _ in range(k):
-                if rows[limb, row] >> shift & one:
-                    break
-                row = row + 1 if row + 1 < k else 0
-            else:
-                continue
-            information[row], rest[column] = rest[column], information[row]
-            for i in range(k):
-                holds[i] = np.uint64(0) - (rows[limb, i] >> shift & one)
-            holds[row] = 0
-            for j in range(limbs + 1):
-                change = rows[j, row] ^ (np.uint64(j == limb) << shift)
-                for i in range(k):
-                    rows[j, i] ^= holds[i] & change
-        shift = np.uint64(np.random.randint(min(r, 64) - bits + 1))
-        mask = np.uint64((1 << bits) - 1)
-        heads[:] = -1
+    (heads, stored), size = table, 0
+    mask = len(heads) - 1
+    for turn in range(len(draws)):
+        for i in range(1, draws.shape[1]):
+            _exchange(rows, information, rest, draws[turn, i], holds)
+        shift = draws[turn, 0] % (min(r, 64) - popcount(mask) + 1)
+        for key in range(len(heads)):
+            heads[key] = -1
         heads[0], stored[0, 0], stored[0, 1], stored[0, 2] = 0, k, k, -1
         count = 1
         for a in range(k):
-            first = 0 if a < half else half
-            for other in range(first if paired else a, a + 1):
+            first = 0 if a < k // 2 else k // 2
+            for other in range(first if k <= MOST_PAIRED else a, a + 1):
                 b = k if other == a else other
-                word = rows[0, a] ^ rows[0, b]
-                key = word >> shift & mask
+                key = (rows[0, a] ^ rows[0, b]) >> np.uint64(shift) & np.uint64(mask)
                 place = heads[key]
-                if a < half:
+                if a < k // 2:
                     stored[count, 0], stored[count, 1], stored[count, 2] = a, b, place
                     heads[key] = count
                     count += 1
                     continue
-                for _ in range(CHAIN):
+                for _ in range(MOST_COMPARED):
                     if place < 0:
                         break
                     c, d, place = stored[place, 0], stored[place, 1], stored[place, 2]
@@ -153,11 +152,32 @@ def walk(
                     if weight < below and (
                         rows[limbs, a] ^ rows[limbs, b] ^ rows[limbs, c] ^ rows[limbs, d]
                     ):
-                        below = weight_found = weight
-                        _write_columns(
-                            rows, information, rest, (a, b, np.intp(c), np.intp(d)), found
-                        )
-    return found[:weight_found]
+                        below = size = weight
+                        summed = a, b, np.intp(c), np.intp(d)
+                        _write_columns(rows, information, rest, summed, found)
+    return size
+
+
+@helper
+def _exchange(rows: Words, information: Indices, rest: Indices, draw: int, holds: Words) -> None:
+    """Take a random column into the information set, in place of a row that has a one there."""
+    k, one = len(information), np.uint64(1)
+    row, column = (draw >> 31) * k >> 31, (draw & 2**31 - 1) * len(rest) >> 31
+    limb, shift = column >> 6, np.uint64(column & 63)
+    for _ in range(k):
+        if rows[limb, row] >> shift & one:
+            break
+        row = row + 1 if row + 1 < k else 0
+    else:
+        return
+    information[row], rest[column] = rest[column], information[row]
+    for i in range(k):
+        holds[i] = np.uint64(0) - (rows[limb, i] >> shift & one)
+    holds[row] = 0
+    for j in range(len(rows)):
+        change = rows[j, row] ^ (np.uint64(j == limb) << shift)
+        for i in range(k):
+            rows[j, i] ^= holds[i] & change
 
 
 @helper
