@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, partial, reduce
 from itertools import combinations
 from operator import or_
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from anova_verify.checker.core.encodings.odd_cover import encode
 from anova_verify.checker.core.linear import row_mask
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import Monomial, ball_size, mask_monomial, monomial_mask
-from anova_verify.model.errors import InputError, LimitError, OutOfBudget, SolverError, within
+from anova_verify.model.errors import InputError, SolverError
 from anova_verify.model.questions import BallWeight, OddCover, WorstOddCover
 from anova_verify.runtime.run import Options, tick
 from anova_verify.search import ball

@@ -1,11 +1,16 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import anova_verify as av
 from anova_verify.algebra.gf2 import null_space
+from anova_verify.checker.replay import compiled
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.sparse import Sparse
 from anova_verify.search.null_weight import beliefs
+from anova_verify.search.null_weight.chains import has_chain
 from anova_verify.search.null_weight.hunt import Hunter, first_vector
 from anova_verify.search.null_weight.peeling import some_vector
 from anova_verify.search.null_weight.space import Space
@@ -85,3 +90,35 @@ def test_a_circuits_first_vector_is_tight():
     pytest.importorskip("stim")
     checks, observables = (m.toarray() for m in av.stim_matrices(codes.surface_circuit(7)))
     assert len(first_vector(space_of(checks, observables=observables))) == 7
+
+
+def test_the_chain_leads_to_a_word_that_is_far_from_any_one_column(monkeypatch):
+    links = [(j, j + 1) for j in range(599)]
+    planted = [(10, 200, 400), (25, 215, 415)]  # With three stretches of 15 links.
+    checks = Sparse.from_rows(links + planted, 600).transposed
+    assert has_chain(checks) and not has_chain(Sparse.from_bits(codes.toric(6)[0]))
+    monkeypatch.setattr(beliefs, "MOST_CHECKS", 120)
+    found = beliefs.Beliefs(checks, None, random_words(checks.width)).lighter(600, 4, 0)
+    assert found == [*range(10, 25), *range(200, 215), *range(400, 415), 599, 600]
+    monkeypatch.setattr(beliefs, "CHAIN_SHARE", 0)
+    assert not beliefs.Beliefs(checks, None, random_words(checks.width)).lighter(600, 4, 0)
+
+
+def test_beliefs_find_the_same_vectors_in_python_and_in_machine_code(monkeypatch):
+    checks = Sparse.from_bits(codes.ldpc(140, np.random.default_rng(0)))
+    hunt, found = beliefs.Beliefs(checks, None, random_words(140)), []
+    for steps in (-1, np.inf):
+        monkeypatch.setattr(compiled, "INTERPRETED_STEPS", steps)
+        found.append([hunt.lighter(141, 1, seed) for seed in range(12)])
+    assert found[0] == found[1] and all(found[0])
+
+
+def test_small_codes_are_settled_without_numba():
+    script = """
+import sys, anova_verify as av
+from scripts.benchmarks import codes
+for hx, hz in (codes.toric(6), codes.toric(8)):
+    print(av.css_distance(hx[1:], hz[1:], jobs=1).lower, "numba" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["6", "False", "8", "False"]

@@ -182,7 +182,7 @@ def test_a_stopped_run_keeps_a_certified_interval_and_resumes(tmp_path, monkeypa
 
     matrix = codes.dense(136, 68, np.random.default_rng(4))
     with monkeypatch.context() as patch:
-        patch.setattr("anova_verify.search.context.tick", stop_soon)
+        patch.setattr("anova_verify.search.ledger.tick", stop_soon)
         patch.setattr(search, "FIRST_STAGE", 1e6)
         stopped = null_weight(matrix, out=tmp_path, jobs=1)
     checked = check_text(stopped.certificate.text)

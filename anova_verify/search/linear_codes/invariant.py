@@ -11,6 +11,7 @@ import numpy as np
 
 from anova_verify.algebra.gf2 import null_space
 from anova_verify.checker.replay.compiled import Kernel, helper, popcount
+from anova_verify.checker.theorems.bch import remainder
 from anova_verify.model.bits import Bits, ball_size
 from anova_verify.model.errors import within
 from anova_verify.model.no_code import NoCode
@@ -45,10 +46,8 @@ class InvariantCodes:
             more = min(self._random.geometric(0.6) - 1, MOST_SHORTENED, MAX_LENGTH - length)
             order, shift = self._permutation(length + more)
             factors = np.array(irreducible_factors(order))
-            basis, draws = (
-                np.zeros(dimension + more, np.int64),
-                self._random.integers(2**62, size=DRAWS),
-            )
+            basis = np.zeros(dimension + more, np.int64)
+            draws = self._random.integers(2**62, size=DRAWS)
             if _build.compiled(basis, shift, factors, distance, sums, draws):
                 return null_space((basis[:, None] >> np.arange(len(shift)) & 1).astype(np.uint8))
 
@@ -81,9 +80,7 @@ def irreducible_factors(order: int) -> list[int]:
 
 def _gcd(first: int, second: int) -> int:
     while second:
-        while (excess := first.bit_length() - second.bit_length()) >= 0:
-            first ^= second << excess
-        first, second = second, first
+        first, second = second, remainder(first, second)
     return first
 
 

@@ -33,8 +33,6 @@ class Roots:
 
 def may_be_cyclic(space: Space, word: list[int]) -> bool:
     """Whether a shift of this word passes the checks. That takes no elimination."""
-    if space.generator:
-        return True
     for moving in _layouts(space.length):
         inside = (moving[0] <= np.array(word)) & (word <= moving[-1])
         step = 1 if moving[-1] not in word else -1 if moving[0] not in word else 0

@@ -2,10 +2,10 @@
 
 One row is forced to be odd: a single column, or an observable. Belief propagation then ranks the
 columns by how likely they are to be in a light vector, and the first columns that depend on each
-other often are one.
+other often are one. Where the checks lie on a chain, most attempts take their order from that.
 """
 
-from math import inf
+from collections.abc import Callable
 
 import numpy as np
 
@@ -23,6 +23,7 @@ MOST_ROUNDS = 12
 CERTAIN = 1000.0
 # The share of the attempts that follow a chain, where there is one.
 CHAIN_SHARE = 0.75
+WORK_A_STEP = 4  # For telling whether the loops are worth compiling.
 
 
 def cost_of(checks: Sparse) -> int:
@@ -50,19 +51,18 @@ class Beliefs:
     def lighter(self, below: int, attempts: int, seed: int) -> list[int]:
         """The support of the lightest vector met, if it is lighter than `below`."""
         random, best = np.random.default_rng(seed), []
-        # An array step takes Python about as long as three units of work take machine code.
-        plain = _eliminate.counted(attempts * self.cost / 3) is _eliminate.plain
-        steps = 0 if plain else inf
+        steps = attempts * self.cost / WORK_A_STEP
+        propagate, eliminate = _propagate.counted(steps), _eliminate.counted(steps)
         for _ in range(attempts if len(self._flipping) else 0):
             if self._chained and random.random() < CHAIN_SHARE:
                 order = along_chain(self._checks, random)
             else:
-                order = self._by_belief(random, steps)
-            if found := self._closed(order, below, steps):
+                order = self._by_belief(propagate, random)
+            if found := self._closed(eliminate, order, below):
                 best, below = found, len(found)
         return best
 
-    def _by_belief(self, random: np.random.Generator, steps: float) -> Indices:
+    def _by_belief(self, propagate: Callable[..., None], random: np.random.Generator) -> Indices:
         """No one setting suits every code, so each attempt draws its own."""
         checks = self._checks
         spread, damping, kind, place = random.random(4).tolist()
@@ -75,25 +75,20 @@ class Beliefs:
             odd = self._flipping[[int(place * len(self._flipping))]]
         edges, items = np.append(0, checks.edges + len(odd)), np.append(odd, checks.items)
         messages, rounds = np.zeros(len(items)), int(random.integers(2, MOST_ROUNDS))
-        _propagate.sized(steps)(
-            edges.data, items.data, beliefs.data, messages.data, rounds, 0.6 + 0.4 * damping
-        )
+        propagate(edges.data, items.data, beliefs.data, messages.data, rounds, 0.6 + 0.4 * damping)
         return np.argsort(beliefs)
 
-    def _closed(self, order: Indices, below: int, steps: float) -> list[int]:
+    def _closed(self, eliminate: Callable[..., int], order: Indices, below: int) -> list[int]:
         """The lightest vector below this weight that one or two dependent columns close."""
         columns, slots = self._checks.transposed, min(len(self._checks), MOST_CHECKS)
-        limbs = word_count(slots) + 1
-        found = np.zeros(slots + 2, np.intp)
-        size = _eliminate.sized(steps)(
+        limbs, slot_of = word_count(slots) + 1, np.full(len(self._checks), -1)
+        units, column_in = np.zeros((slots, limbs), np.uint64), np.zeros(slots, np.intp)
+        sums, closing = np.zeros((PAIRED + 1, limbs), np.uint64), np.zeros(PAIRED + 1, np.intp)
+        (taken, current), found = np.zeros((2, limbs), np.uint64), np.zeros(slots + 2, np.intp)
+        size = eliminate(
             (columns.edges.data, columns.items.data, self._flips.data, order.data),
-            np.full(len(self._checks), -1).data,
-            np.zeros((slots, limbs), np.uint64).data,
-            np.zeros(slots, np.intp).data,
-            np.zeros(limbs, np.uint64).data,
-            np.zeros(limbs, np.uint64).data,
-            np.zeros((PAIRED + 1, limbs), np.uint64).data,
-            np.zeros(PAIRED + 1, np.intp).data,
+            (slot_of.data, units.data, column_in.data, taken.data),
+            (current.data, sums.data, closing.data),
             found.data,
             below,
         )
@@ -123,13 +118,8 @@ def _propagate(
 @Kernel
 def _eliminate(
     columns: tuple[View, ...],
-    slot_of: View,
-    units: View,
-    column_in: View,
-    taken: View,
-    current: View,
-    sums: View,
-    closing: View,
+    basis: tuple[View, ...],
+    dependent: tuple[View, ...],
     found: View,
     below: int,
 ) -> int:
@@ -142,6 +132,7 @@ def _eliminate(
     a sum of basis vectors holds the flips of its columns.
     """
     edges, items, flips, order = columns
+    (slot_of, units, column_in, taken), (current, sums, closing) = basis, dependent
     limbs, used, kept, size = len(current) - 1, 0, 1, 0
     for column in order:
         for j in range(limbs):

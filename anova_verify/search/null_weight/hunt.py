@@ -33,8 +33,8 @@ BELIEF_SHARE, FIRST_ATTEMPTS = 3, 8
 MANY_COLUMNS = 2000
 
 
-def first_vector(space: Space) -> list[int] | None:
-    """The support of some word, found quickly. For a `small` space, None says that it has none."""
+def first_vector(space: Space) -> list[int]:
+    """The support of some word, found quickly. It is empty if none was found."""
     found: list[int] = []
     if not space.generator:
         flips = _column_flips(space)
@@ -52,7 +52,7 @@ def first_vector(space: Space) -> list[int] | None:
             found = space.matrix.take([words[space.matrix.weights[words].argmin()]]).items.tolist()
     if not found and space.small:
         found = next(iter(Walker.of(space.code).short_sums(space.length + 1, 1)), [])
-    return found or None
+    return found
 
 
 def light_vectors(matrix: Bits, below: int) -> list[tuple[int, ...]]:

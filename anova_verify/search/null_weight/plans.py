@@ -9,23 +9,23 @@ import numpy as np
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.linear import Indices
 from anova_verify.checker.core.rules.null_weight_reductions import extended
-from anova_verify.checker.replay import clusters, column_sums, information_sets
+from anova_verify.checker.replay import clusters, column_sums
 from anova_verify.checker.replay import null_weight as rules
 from anova_verify.checker.replay.sums import Tally
-from anova_verify.checker.replay.systematic import Code
 from anova_verify.model.errors import LimitError
 from anova_verify.runtime.jobs import local_session
+from anova_verify.search.null_weight.set_choice import SetChooser
 from anova_verify.search.null_weight.space import NO_EFFORT, Space
 
-# Costs are in about nanoseconds. This one is too small to matter.
+# Costs are in units of work. This one is too small to matter.
 CHEAP = 4_000_000
 PLANNING = 600_000  # To choose information sets, besides the eliminations.
+# Clusters are tried on rows up to SPARSE_ROW ones on average. They are tried at once on rows up to
+# LIGHT_ROW, in a matrix of at least CLUSTERED_LENGTH columns.
 SPARSE_ROW, LIGHT_ROW, CLUSTERED_LENGTH = 32, 9, 64
-REWORKED = 3
-SAMPLE = 512
-# The checker's costs: a step of information sets, a sum of columns, and a try in a cluster,
-# which costs more for each neighbour of a column.
-STEP, SUM, TRY, NEIGHBOUR = 12, 6, 12, 0.8
+# The checker's costs: a sum of columns, and a try in a cluster, which costs more for each
+# neighbour of a column.
+SUM, TRY, NEIGHBOUR = 6, 12, 0.8
 MATCH = 20_000  # To name the word behind two equal sums.
 LONGEST_TRIAL = 10**9
 
@@ -38,18 +38,15 @@ class Plan:
 
 
 # What a method would cost, and the fields that its proof needs.
-Offer = tuple[float, Proof]
+Priced = tuple[float, Proof]
 
 
 class Planner:
     def __init__(self, space: Space, method: str) -> None:
         self._space, self._method = space, method
-        # Information sets, by the length of the automorphism's cycles, and by how many they are.
-        self._greedy: dict[int, list[Code]] = {}
-        self._reworked: dict[tuple[int, int], list[Code]] = {}
+        self._sets = SetChooser(space)
         # The tries of a cluster search, by the number of orbits and the weight.
         self._tries: dict[tuple[int, int], int] = {}
-        self._agreements: dict[tuple[int, int, int], float] = {}
         # The effort that has gone into symmetry, and what it has found.
         self._effort = NO_EFFORT
         self._automorphisms: list[Indices] = []
@@ -110,11 +107,12 @@ class Planner:
         for name, method in methods.items():
             if best and name == "information-sets" and ceiling < PLANNING + space.elimination_cost:
                 break
-            if (offer := method(heaviest, orbits, ceiling)) and offer[0] < ceiling:
-                proof = {"rule": name, "weight": bound, **offer[1]}
+            cost, fields = method(heaviest, orbits, ceiling) or (inf, {})
+            if cost < ceiling:
+                proof = {"rule": name, "weight": bound, **fields}
                 if automorphisms and name != "column-sums":
                     proof["automorphisms"] = [permutation.tolist() for permutation in automorphisms]
-                best, ceiling = Plan(offer[0], bound, proof), offer[0]
+                best, ceiling = Plan(cost, bound, proof), cost
         return best
 
     @cached_property
@@ -130,31 +128,7 @@ class Planner:
             return False
         return len(space.matrix.items) <= LIGHT_ROW * len(space.matrix)
 
-    def _agreement(self, size: int, windows: int, width: int) -> float:
-        """On how many windows a sum of sparse rows is zero, on average, from a sample.
-
-        Dense rows get 0, since the checker's count of steps allows for them.
-        """
-        if not width or not self._sparse_parity:
-            return 0
-        if (key := (size, windows, width)) not in self._agreements:
-            parity, random = self._space.code.parity, np.random.default_rng(0)
-            rows = parity[random.integers(len(parity), size=(size, SAMPLE)), : windows * width]
-            keys = rows.reshape(size, SAMPLE, windows, width) @ 2 ** np.arange(width)
-            heads, tails = (np.bitwise_xor.reduce(half).T for half in np.split(keys, [size // 2]))
-            equal = sum(
-                (tail.searchsorted(head, "right") - tail.searchsorted(head)).sum()
-                for head, tail in zip(heads, np.sort(tails), strict=True)
-            )
-            self._agreements[key] = equal / SAMPLE**2
-        return self._agreements[key]
-
-    @cached_property
-    def _sparse_parity(self) -> bool:
-        parity = self._space.code.parity
-        return 4 * int(np.count_nonzero(parity)) < parity.size
-
-    def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
+    def _column_sums(self, heaviest: int, orbits: Indices, ceiling: float) -> Priced | None:
         space = self._space
         try:
             sums = column_sums.count_sums(space.length, heaviest)
@@ -170,7 +144,7 @@ class Planner:
             cost += MATCH * words * comb(heaviest, heaviest // 2)
         return cost, {}
 
-    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
+    def _cluster_search(self, heaviest: int, orbits: Indices, ceiling: float) -> Priced | None:
         """Try smaller weights while that is cheap, and suppose that the tries go on growing so."""
         if heaviest > clusters.MAX_CLUSTER:
             return None
@@ -194,72 +168,7 @@ class Planner:
             growth = max(choices**0.5 if weight > 4 else choices, tries / earlier)
         return each * tries * growth ** ((heaviest - weight) // 2), {}
 
-    def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Offer | None:
-        """Take sets greedily, then rework the few counts that would win if spread evenly."""
-        space = self._space
-        most = rules.most_sets(len(space.question.rows), space.length)
-        if (
-            space.elimination_cost >= ceiling
-            or not most
-            or (self._method == "auto" and not space.small)
-        ):
+    def _information_sets(self, heaviest: int, orbits: Indices, ceiling: float) -> Priced | None:
+        if self._method == "auto" and not self._space.small:
             return None
-        k, cycle = space.dimension, int(np.bincount(orbits).max())
-        # Even on sets that cover the columns evenly, one of them goes this deep.
-        if deepest := min(k * heaviest // space.length, rules.MAX_DEPTH):
-            split = information_sets.split_of(k, space.redundancy, deepest, heaviest - deepest)
-            if STEP * split.steps >= ceiling:
-                return None
-        totals: list[float] = [space.elimination_cost]  # For one set, by its depth.
-        while len(totals) <= min(k, heaviest, rules.MAX_DEPTH) and totals[-1] < ceiling:
-            size = len(totals)
-            split = information_sets.split_of(k, space.redundancy, size, heaviest - size)
-            calls = 80_000 + 20_000 * split.windows + 4_000 * k * max(0, split.tail - 1)
-            lopsided = comb(k, size) * self._agreement(size, split.windows, split.width)
-            totals.append(totals[-1] + calls + STEP * split.steps + lopsided)
-
-        def depths(count: int, load: int) -> list[int]:
-            depth, deeper = divmod(max(0, load + 1 - count), count)
-            return [depth + 1] * deeper + [depth] * (count - deeper)
-
-        def cost(count: int, load: int) -> float:
-            return sum(totals[i] if i < len(totals) else inf for i in depths(count, load))
-
-        def load_of(codes: list[Code]) -> int:
-            return rules.most_load([code.information for code in codes], orbits, heaviest)
-
-        hopes = {}
-        for count in range(1, int(min(most, ceiling // totals[0])) + 1):
-            each, extra = divmod(count * k, space.length // cycle)
-            load = (each * heaviest + min(extra * cycle, heaviest)) // cycle
-            hopes[count] = cost(count, min(load, count * heaviest))
-        greedy = self._greedy.setdefault(cycle, [space.code] if cycle == 1 else [])
-        best: list[Code] = []
-        for rank, count in enumerate(sorted(hopes, key=hopes.__getitem__)):
-            if hopes[count] + max(0, count - len(greedy)) * totals[0] >= ceiling:
-                continue
-            while len(greedy) < count:
-                greedy.append(self._least_covered(greedy, orbits))
-            codes = self._reworked.setdefault((cycle, count), greedy[:count])
-            tries = min(8 * count, hopes[count] // totals[0]) if rank < REWORKED else 0
-            while (price := cost(count, load_of(codes))) > hopes[count] and tries > 0:
-                codes[:], tries = [*codes[1:], self._least_covered(codes[1:], orbits)], tries - 1
-            if price < ceiling:
-                best, ceiling = codes, price
-        if not best:
-            return None
-        pivots = [sorted((c.information if space.generator else c.rest).tolist()) for c in best]
-        sets = zip(depths(len(best), load_of(best)), pivots, strict=True)
-        return ceiling, {"sets": [{"depth": depth, "pivots": p} for depth, p in sets]}
-
-    def _least_covered(self, codes: list[Code], orbits: Indices) -> Code:
-        """The information set that takes the columns in the order of the load they would leave."""
-        space = self._space
-        covered = np.zeros(space.length)
-        for code in codes:
-            covered += np.bincount(orbits[code.information], minlength=space.length)
-        columns = np.lexsort([space.random.permutation(space.length), orbits])
-        orbit = orbits[columns]
-        turn = np.arange(space.length) - orbit.searchsorted(orbit)
-        loads = (covered[orbit] + turn + 1) / np.bincount(orbits)[orbit]
-        return space.code_on(columns[np.lexsort([space.random.permutation(space.length), loads])])
+        return self._sets.cheapest(heaviest, orbits, ceiling)

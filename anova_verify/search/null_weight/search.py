@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from anova_verify.checker.core.rules.null_weight_reductions import relaxed
@@ -52,28 +52,37 @@ def search(
         context.submit("lower", plan.proof, plan.bound)
     if witness is not None:
         goal.submit_vector(context, list(witness))
-    hunters = [Hunter(space) for space in goal.spaces]
-    cyclic = method == "auto" and all(
-        space.generator or len(space.question.rows) >= BCH_REDUNDANCY for space in goal.spaces
-    )
+    words = []
     for space in goal.spaces:
-        if support := first_vector(space):
-            goal.submit_vector(context, support)
-            cyclic = cyclic and may_be_cyclic(space, support)
+        words.append(word := first_vector(space))
+        if word:
+            goal.submit_vector(context, word)
     if context.upper == math.inf and _is_empty(goal.spaces[0]):
         goal.submit_everywhere(context, "zero-dimension", math.inf)
-    if cyclic:
-        _prove_by_bch(goal, context)
     if method == "sat":
         _prove_by_sat(goal, context)
+    relaxed_proofs = []
+    if method == "auto":
+        if all(map(_suits_bch, goal.spaces, words)):
+            _prove_by_bch(goal, context)
+        if isinstance(question, NullWeight) and _suits_relaxing(question):
+            observables = Sparse.from_rows(question.observables or (), question.length)
+            relaxed_proofs = [
+                partial(_prove_relaxed, question, sums, goal, context)
+                for sums in relaxations(question.matrix, observables)
+            ]
+    _close_in(goal, context, relaxed_proofs)
 
-    def hunt(side: int) -> None:
-        while side < goal.distinct(context.work.left / HUNT_SHARE):
-            below = _sought(goal, context) + goal.extra
-            goal.submit_vector(context, hunters[side].lighter(below, context.work))
 
+def _close_in(goal: Goal, context: Context, relaxed_proofs: Sequence[Callable[[], None]]) -> None:
+    """Give turns to a hunt in each space, to the relaxations, and to the proof itself."""
     # Where beliefs found the first vector, it is often the lightest. So a proof goes first.
     hunting = not all(space.small and suits_beliefs(space) for space in goal.spaces)
+
+    def hunt(side: int, hunter: Hunter) -> None:
+        while side < goal.distinct(context.work.left / HUNT_SHARE):
+            below = _sought(goal, context) + goal.extra
+            goal.submit_vector(context, hunter.lighter(below, context.work))
 
     def prove() -> None:
         nonlocal hunting
@@ -81,20 +90,13 @@ def search(
         _prove(goal, context)
 
     methods = [
-        Method(partial(hunt, side), HUNT_SHARE, exact=False, ready=lambda: hunting)
-        for side in range(len(hunters))
+        Method(partial(hunt, side, Hunter(space)), HUNT_SHARE, exact=False, ready=lambda: hunting)
+        for side, space in enumerate(goal.spaces)
     ]
-    if method == "auto" and isinstance(question, NullWeight):
-        methods += [
-            Method(
-                partial(_prove_relaxed, question, sums, goal, context), RELAXED_SHARE, exact=False
-            )
-            for sums in _relaxations(goal.spaces[0] if question.observables else None)
-        ]
-    methods.append(Method(prove))
+    methods += [Method(proof, RELAXED_SHARE, exact=False) for proof in relaxed_proofs]
     space = goal.spaces[0]
     first = FIRST_TURN + (4 * space.elimination_cost if space.small else FIRST_STAGE)
-    raise GaveUp(take_turns(context.work, methods, first))
+    raise GaveUp(take_turns(context.work, [*methods, Method(prove)], first))
 
 
 def _is_empty(space: Space) -> bool:
@@ -107,10 +109,17 @@ def _sought(goal: Goal, context: Context) -> int:
     return int(min(context.upper, context.target or math.inf, goal.length + 1))
 
 
+def _suits_bch(space: Space, word: list[int]) -> bool:
+    if space.question.count or not word:
+        return False
+    many_checks = len(space.question.rows) >= BCH_REDUNDANCY
+    return space.generator or (many_checks and may_be_cyclic(space, word))
+
+
 def _prove_by_bch(goal: Goal, context: Context) -> None:
     proofs = []
     for space in goal.spaces:
-        if space.question.count or (proof := bch_proof(space, BCH_REDUNDANCY)) is None:
+        if (proof := bch_proof(space, BCH_REDUNDANCY)) is None:
             return
         proofs.append(proof)
     bound = min(proof["weight"] for proof in proofs) - goal.extra
@@ -152,12 +161,9 @@ def _affordable(goal: Goal, context: Context) -> Plan | None:
     return None
 
 
-def _relaxations(space: Space | None) -> list[Sparse]:
-    if space is None or space.observables is None or space.length < RELAXED_LENGTH:
-        return []
-    if space.generator or space.question.count:
-        return []
-    return list(relaxations(space.matrix, space.observables))
+def _suits_relaxing(question: NullWeight) -> bool:
+    plain = not question.generator and not question.count
+    return plain and bool(question.observables) and question.length >= RELAXED_LENGTH
 
 
 def _prove_relaxed(question: NullWeight, sums: Sparse, goal: Goal, context: Context) -> None:

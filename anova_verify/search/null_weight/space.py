@@ -45,14 +45,7 @@ class Space(Problem):
 
     @property
     def dimension(self) -> int:
-        if self.generator or "code" in vars(self):
-            return len(self.code.information)
-        return self.length - len(self.span.basis)
-
-    @cached_property
-    def divisor(self) -> int:
-        """From the systematic form if that is in hand, which spares an elimination."""
-        return self.code.divisor(tick) if self.small and "code" in vars(self) else super().divisor
+        return len(self.span.basis) if self.generator else self.length - len(self.span.basis)
 
     @property
     def redundancy(self) -> int:

@@ -1,7 +1,6 @@
 """Stern's random search for light vectors, on a walk from one information set to the next."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,20 +15,9 @@ MOST_COMPARED = 8
 # With more rows than this, the walk sums one row from each half, and not two.
 MOST_PAIRED = 500
 MOST_PAIRS = 2**17
-FEW = 2**12
 
 
 def random_words(count: int, seed: int = 0) -> Words:
-    return _few_words(seed)[:count].copy() if count <= FEW else _drawn(count, seed)
-
-
-@cache
-def _few_words(seed: int) -> Words:
-    """Seeding a generator takes longer than a small code's sums do."""
-    return _drawn(FEW, seed)
-
-
-def _drawn(count: int, seed: int) -> Words:
     return np.random.default_rng(seed).integers(2**64, size=count, dtype=np.uint64)
 
 
