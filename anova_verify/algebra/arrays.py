@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.model.bits import MAX_CELLS, MAX_D, Bits, ball_size, sequence
+from anova_verify.model.bits import MAX_CELLS, MAX_D, Bits, Monomial, ball_size, sequence
 from anova_verify.model.errors import InputError, brief, integer, within
 
 # Bit i of a packed row is bit i % 64 of its word i // 64.
@@ -177,6 +177,26 @@ def places_of_ones(words: Words) -> Indices:
     bits = np.flatnonzero(np.unpackbits(packed.take(octets), bitorder="little").view(bool))
     places: Indices = (8 * (octets % packed.shape[1])).take(bits >> 3) + (bits & 7)
     return places
+
+
+def degrees(masks: Words) -> Indices:
+    counts: Indices = np.einsum("ij->i", np.bitwise_count(masks), dtype=np.intp)
+    return counts
+
+
+def listed_terms(masks: Words) -> tuple[list[Monomial], Indices]:
+    """Distinct packed terms as tuples, by degree and then in dictionary order, and their rows."""
+    sizes = degrees(masks)
+    rows = [np.flatnonzero(sizes == 0)]
+    terms: list[Monomial] = [()] * len(rows[0])
+    for degree in sorted(set(sizes.tolist()) - {0}):
+        level = np.flatnonzero(sizes == degree)
+        # numpy sorts 16-bit keys by radix, and no variable's number is larger.
+        columns = places_of_ones(masks[level]).astype(np.int16).reshape(-1, degree).T
+        order = np.lexsort(columns[::-1])
+        terms += zip(*columns[:, order].tolist(), strict=True)
+        rows.append(level[order])
+    return terms, np.concatenate(rows)
 
 
 def cube(d: int) -> Bits:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import Indices, Words, places_of_ones, unpack, word_count
+from anova_verify.algebra.arrays import Indices, Words, degrees, places_of_ones, unpack, word_count
 from anova_verify.checker.replay.compiled import Kernel
 from anova_verify.model.bits import Bits
 
@@ -60,11 +60,6 @@ class Evaluator:
         tree = np.zeros((len(variables) + 1, 4), np.int32)
         path = np.zeros(self._degrees.max(initial=0) + 1, np.intp)
         return tree[: _grow.compiled(variables, ends, tree, path)]
-
-
-def degrees(masks: Words) -> Indices:
-    counts: Indices = np.einsum("ij->i", np.bitwise_count(masks), dtype=np.intp)
-    return counts
 
 
 def _columns(points: Bits) -> Words:

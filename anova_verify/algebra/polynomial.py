@@ -8,8 +8,8 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from anova_verify.algebra.arrays import Words, as_bits, pack_masks, places_of_ones
-from anova_verify.algebra.evaluation import Evaluator, degrees
+from anova_verify.algebra.arrays import Words, as_bits, degrees, listed_terms, pack_masks
+from anova_verify.algebra.evaluation import Evaluator
 from anova_verify.algebra.transforms import as_truth_table, mobius
 from anova_verify.model.bits import (
     MAX_CELLS,
@@ -91,15 +91,7 @@ class Polynomial:
     @cached_property
     def monomials(self) -> tuple[Monomial, ...]:
         """The terms by degree, then in dictionary order."""
-        sizes = degrees(self.masks)
-        terms: list[Monomial] = []
-        for degree in sorted(set(sizes.tolist())):
-            if degree == 0:
-                terms.append(())
-                continue
-            columns = places_of_ones(self.masks[sizes == degree]).reshape(-1, degree).T
-            terms += zip(*columns[:, np.lexsort(columns[::-1])].tolist(), strict=True)
-        return tuple(terms)
+        return tuple(listed_terms(self.masks)[0])
 
     def __call__(self, points: Any) -> Bits:
         """The value at each row of `points`."""

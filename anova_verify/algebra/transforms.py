@@ -1,21 +1,19 @@
-"""The Möbius and Fourier transforms of a truth table, in which bit i of the index is `xi`.
-
-Both kernels have one shape, chosen so that every inner loop is long enough to vectorise. Within a
-block that fits the first cache, each stage combines neighbours and deals the results to the
-parts of a spare block; that rotates the index, so the last stage restores the order. Then each
-four finished runs are joined at once, while they are still in cache.
-"""
+"""The Möbius and Fourier transforms of a truth table, in which bit i of the index is `xi`."""
 
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anova_verify.algebra.arrays import Words, as_vector, pack, unpack
+from anova_verify.algebra.arrays import Words, as_vector, listed_terms, pack, unpack
 from anova_verify.checker.replay.compiled import Kernel
-from anova_verify.model.bits import MAX_CELLS, Bits, Monomial, mask_monomial
+from anova_verify.model.bits import MAX_CELLS, Bits, Monomial
 from anova_verify.model.errors import InputError, within
+
+# For each of the first six variables, the places in a word at which it is 0.
+_WITHOUT = [sum(1 << place for place in range(64) if not place >> i & 1) for i in range(6)]
 
 
 def as_truth_table(values: Any) -> tuple[Bits, int]:
@@ -41,40 +39,11 @@ def mobius(values: Any) -> Bits:
 
 def mobius_packed(words: Words) -> None:
     """`mobius` in place on packed bits. A table shorter than a word leaves junk past its end."""
-    blocks = _aligned(2 * _block_length(len(words), 1024), np.uint64).reshape(2, -1)
-    _mobius.sized(len(words) * (12 + 2 * len(words).bit_length()))(words, blocks)
-
-
-@Kernel
-def _mobius(words: Words, blocks: Words) -> None:
-    this, spare = blocks[0], blocks[1]
-    length = len(this)
-    for end in range(length, len(words) + 1, length):
-        block = words[end - length : end]
-        for i in range(length):
-            word = block[i]
-            word ^= (word & np.uint64(0x5555555555555555)) << np.uint64(1)
-            word ^= (word & np.uint64(0x3333333333333333)) << np.uint64(2)
-            word ^= (word & np.uint64(0x0F0F0F0F0F0F0F0F)) << np.uint64(4)
-            word ^= (word & np.uint64(0x00FF00FF00FF00FF)) << np.uint64(8)
-            word ^= (word & np.uint64(0x0000FFFF0000FFFF)) << np.uint64(16)
-            this[i] = word ^ (word << np.uint64(32))
-        run = 1
-        while run < length:
-            upper = spare[length // 2 :]
-            for i in range(length // 2):
-                low, high = this[2 * i], this[2 * i + 1]
-                spare[i], upper[i] = low, low ^ high
-            this, spare, run = spare, this, 2 * run
-        for i in range(length):
-            block[i] = this[i]
-        while end % (4 * run) == 0:
-            a, b = words[end - 4 * run :], words[end - 3 * run :]
-            c, d = words[end - 2 * run :], words[end - run :]
-            for i in range(run):
-                low, high = a[i] ^ b[i], c[i] ^ d[i]
-                b[i], c[i], d[i] = low, a[i] ^ c[i], low ^ high
-            run *= 4
+    for i, without in enumerate(_WITHOUT):
+        words ^= (words & np.uint64(without)) << np.uint64(1 << i)
+    for i in range(len(words).bit_length() - 1):
+        halves = words.reshape(-1, 2, 1 << i)
+        halves[:, 1] ^= halves[:, 0]
 
 
 def fourier(values: Any) -> NDArray[np.int32]:
@@ -85,8 +54,11 @@ def fourier(values: Any) -> NDArray[np.int32]:
     """
     table, d = as_truth_table(values)
     spectrum = _aligned(len(table), np.int32)
-    # Sums over one block fit in 16 bits.
-    blocks = _aligned(2 * _block_length(len(table), 4096), np.int16).reshape(2, -1)
+    # The blocks number a power of four, and sums over one fit in 16 bits.
+    length = len(table)
+    while length > 4096:
+        length //= 4
+    blocks = _aligned(2 * length, np.int16).reshape(2, -1)
     values = table.view()
     values.flags.writeable = False  # Or numba would compile for both kinds of array.
     _fourier.sized(2 * len(table) * (d + 2))(values, spectrum, blocks)
@@ -95,6 +67,12 @@ def fourier(values: Any) -> NDArray[np.int32]:
 
 @Kernel
 def _fourier(table: Bits, spectrum: NDArray[np.int32], blocks: NDArray[np.int16]) -> None:
+    """Its shape makes every inner loop long enough to vectorise.
+
+    Within a block that fits the first cache, each stage combines neighbours and deals the results
+    to the parts of a spare block; that rotates the index, so the last stage restores the order.
+    Then each four finished runs are joined at once, while they are still in cache.
+    """
     this, spare = blocks[0], blocks[1]
     length = len(this)
     for end in range(length, len(table) + 1, length):
@@ -136,17 +114,10 @@ def _aligned(length: int, dtype: type[np.integer[Any]]) -> NDArray[Any]:
     return room[-room.ctypes.data % 64 // room.itemsize :][:length]
 
 
-def _block_length(length: int, most: int) -> int:
-    """The largest length of at most `most` that leaves a power of four blocks."""
-    while length > most:
-        length //= 4
-    return length
-
-
 def fourier_terms(values: Any) -> dict[Monomial, Fraction]:
     """The nonzero Fourier coefficients, by degree and then in dictionary order."""
     spectrum = fourier(values)
     masks = np.flatnonzero(spectrum)
-    terms = zip(map(mask_monomial, masks.tolist()), spectrum[masks].tolist(), strict=True)
-    ordered = sorted(terms, key=lambda term: (len(term[0]), term[0]))
-    return {variables: Fraction(value, len(spectrum)) for variables, value in ordered}
+    monomials, order = listed_terms(masks.view(np.uint64)[:, None])
+    fraction = cache(lambda value: Fraction(value, len(spectrum)))
+    return dict(zip(monomials, map(fraction, spectrum[masks[order]].tolist()), strict=True))

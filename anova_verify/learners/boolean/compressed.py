@@ -9,9 +9,8 @@ degree × sparsity × ⌈log₂(d + 1)⌉.
 import numpy as np
 
 from anova_verify.algebra import gf2
-from anova_verify.algebra.arrays import Words, pack, places_of_ones, row_keys
+from anova_verify.algebra.arrays import Words, degrees, pack, places_of_ones, row_keys
 from anova_verify.algebra.bch import Bch
-from anova_verify.algebra.evaluation import degrees
 from anova_verify.algebra.polynomial import Polynomial
 from anova_verify.algebra.subset_sums import over_subsets
 from anova_verify.learners.boolean import low_degree
