@@ -23,8 +23,7 @@ class Certified(NamedTuple):
 
 def read_certified(path: Path) -> Certified:
     """Check a certificate of one-shot `min-queries` or of `identifies`, and take its queries."""
-    from anova_verify.search.one_shot.witness import witness
-    from anova_verify.search.tables import table_witness
+    from anova_verify.search.one_shot.witness import table_witness, witness
 
     text = text_of(path)
     statement = check_text(text, local_session())

@@ -62,9 +62,11 @@ class Context:
             return True
         return self._ledger.settled
 
-    def run(self, search: Search[Any]) -> None:
-        """Have the search settle the question, or raise."""
+    def run(self, search: Search[Any], first: Search[Any] | None = None) -> None:
+        """Have the search settle the question, or raise. `first` runs even if it is settled."""
         try:
+            if first:
+                first(self._ledger.question, self)
             if not self.settled:
                 search(self._ledger.question, self)
                 raise GaveUp("the search ended with the question open")

@@ -14,13 +14,12 @@ from anova_verify.model.errors import LimitError, Unfinished, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries, Queries, TableQueries
 from anova_verify.runtime.run import Options
-from anova_verify.search import identifies, tables
+from anova_verify.search import identifies
 from anova_verify.search.context import Search, checked_proofs
 from anova_verify.search.ledger import Evidence
 from anova_verify.search.one_shot import methods as one_shot
-from anova_verify.search.one_shot import tables as one_shot_tables
-from anova_verify.search.one_shot.sets import starting_from
-from anova_verify.search.one_shot.witness import witness as one_shot_witness
+from anova_verify.search.one_shot.witness import submit_points, submit_queries, table_witness
+from anova_verify.search.one_shot.witness import witness as family_witness
 from anova_verify.search.solve import choose, solve
 from anova_verify.search.table_identifies import places
 from anova_verify.search.work import SECOND, Work
@@ -55,7 +54,7 @@ def min_queries(
     """
     question: Queries
     if isinstance(family, Table):
-        table = family if allowed is None else tables.restricted(family, allowed)
+        table = family if allowed is None else _restricted(family, allowed)
         question = TableQueries(table, adaptive, errors, repeats)
     else:
         question = MinQueries(family, adaptive, None, errors, repeats)
@@ -63,12 +62,10 @@ def min_queries(
             points = to_strings(as_bits(allowed, family.d, "the allowed points"))
             question = replace(question, allowed=points)
     search = choose(method, methods_for(question))
-    if witness is not None and isinstance(question, TableQueries):
-        search = tables.starting_from(places(Table.of(question.table), witness), search)
-    elif witness is not None and isinstance(question, MinQueries):
-        search = starting_from(as_bits(witness, question.family.d, "the witness"), search)
+    given = None if witness is None else _given(question, witness)
     target = None if at_most is None else integer("at_most", at_most) + 1
-    answer = solve(question, search, partial(witness_of, question), method, target, **options)
+    shown = partial(witness_of, question)
+    answer = solve(question, search, shown, method, target, given=given, **options)
     if answer.status == "impossible" and _repeats_would_help(question):
         answer = replace(answer, reason=REPEATS_HELP)
     return replace(answer, question=question)
@@ -80,7 +77,7 @@ def methods_for(question: Queries) -> Mapping[str, Search[Any]]:
         from anova_verify.search.adaptive.methods import METHODS, TABLE_METHODS
 
         return TABLE_METHODS if for_table else METHODS
-    return one_shot_tables.METHODS if for_table else one_shot.METHODS
+    return one_shot.TABLE_METHODS if for_table else one_shot.METHODS
 
 
 def witness_of(question: Queries, evidence: Evidence) -> Any:
@@ -90,8 +87,21 @@ def witness_of(question: Queries, evidence: Evidence) -> Any:
 
         return tree_of(question, evidence)
     if isinstance(question, TableQueries):
-        return tables.table_witness(question, evidence)
-    return one_shot_witness(question, evidence)
+        return table_witness(question, evidence)
+    return family_witness(question, evidence)
+
+
+def _restricted(table: Table, allowed: Any) -> Table:
+    """The table of these queries alone."""
+    kept = sorted(set(places(table, allowed)))
+    rows = [[table.symbols[i] for i in row] for row in table.numbers[:, kept].tolist()]
+    return Table(rows, table.members, [table.queries[i] for i in kept])
+
+
+def _given(question: Queries, witness: Any) -> Search[Any]:
+    if isinstance(question, TableQueries):
+        return partial(submit_queries, places(Table.of(question.table), witness))
+    return partial(submit_points, as_bits(witness, question.family.d, "the witness"))
 
 
 def _repeats_would_help(question: Queries) -> bool:

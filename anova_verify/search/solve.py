@@ -39,13 +39,15 @@ def solve(
     method: str = "auto",
     target: int | None = None,
     start: Answer | None = None,
+    given: Search[Q] | None = None,
     **options: Unpack[Options],
 ) -> Answer:
     """The certified answer, or `unknown` with the certified bounds if a limit comes first.
 
     A search resumes only from certificates of the same `method`, since that names their rules.
     With a `target` it stops once the bounds show whether the value is at least that. It goes
-    on from `start`, an earlier answer to the same question.
+    on from `start`, an earlier answer to the same question. `given` tests and submits what the
+    user supplied, so it runs even if a saved certificate has settled the question.
     """
     with applied(**options) as run:
         # The checker sees the question as a file would hold it.
@@ -75,9 +77,9 @@ def solve(
                 reason = earlier.reason or reason
             else:
                 with using(replace(run, checkpoints=checkpoints)), compiling_in_time():
-                    context.run(search)
-            if context.settled:
-                reason = f"it was only asked whether the value is at least {target}"
+                    context.run(search, given)
+            if context.settled and target is not None:
+                reason = f"it was only asked whether the value is at most {target - 1}, or more"
         except Unfinished as limit:
             reason = str(limit)
         except LimitError as limit:

@@ -19,7 +19,7 @@ from anova_verify.search.context import Context
 from anova_verify.search.ledger import Ledger
 from anova_verify.search.one_shot import differences
 from anova_verify.search.one_shot.codes import constructions
-from anova_verify.search.one_shot.greedy import Greedy
+from anova_verify.search.one_shot.greedy import completed
 from anova_verify.search.one_shot.methods import auto
 from anova_verify.search.one_shot.refill import Refill
 from anova_verify.search.one_shot.witness import witness
@@ -147,8 +147,8 @@ def test_every_way_to_find_differences_leads_to_a_working_set(monkeypatch, table
     monkeypatch.setattr(differences, "MAX_TABLE", table)
     family = av.Family(9, degree=2, sparsity=1)
     question = MinQueries(family, errors=errors)
-    greedy = Greedy(differences.Differences(question, Context(Ledger(question), Work())))
-    points = greedy.complete()
+    missing = differences.Differences(question, Context(Ledger(question), Work()))
+    points = completed(missing, missing.no_points)
     assert len(set(to_strings(points))) == len(points) < family.monomial_count
     assert distance(family, to_strings(points)) > 2 * errors
 

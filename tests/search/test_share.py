@@ -72,8 +72,8 @@ def test_a_large_adaptive_question_takes_a_one_shot_set():
     assert answer.upper <= 40 and "query-set" in answer.rules
 
 
-def test_the_users_set_is_the_witness_or_is_refused():
-    points = av.min_queries(pairs(7)).witness
+def test_the_users_set_is_the_witness_or_is_refused(tmp_path):
+    points = av.min_queries(pairs(7), out=tmp_path).witness
     mirrored = [point[::-1] for point in points]
     assert av.min_queries(pairs(7), witness=mirrored).witness == tuple(sorted(mirrored))
     for wrong, more, reason in [
@@ -83,4 +83,13 @@ def test_the_users_set_is_the_witness_or_is_refused():
         (mirrored, {"allowed": mirrored[1:]}, "not allowed"),
     ]:
         with pytest.raises(av.InputError, match=reason):
-            av.min_queries(pairs(7), witness=wrong, **more)
+            av.min_queries(pairs(7), witness=wrong, out=tmp_path, **more)
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+def test_a_tables_plan_is_tested_though_the_answer_is_saved(tmp_path, adaptive):
+    table = av.Table([[0, 0], [0, 1], [1, 1]], queries=["a", "b"])
+    assert av.min_queries(table, adaptive, out=tmp_path).status == "optimal"
+    assert av.min_queries(table, adaptive, witness=["a", "b"], out=tmp_path).upper == 2
+    with pytest.raises(av.InputError, match="does not tell"):
+        av.min_queries(table, adaptive, witness=["a"], out=tmp_path)

@@ -9,7 +9,9 @@ import pytest
 import anova_verify as av
 from anova_verify.model.questions import MinQueries, TableQueries
 from anova_verify.search.one_shot.exhaustive import Exhaustive
-from anova_verify.search.one_shot.tables import feasible, first_set
+from anova_verify.search.one_shot.formulas import table_formulas
+from anova_verify.search.one_shot.greedy import first_set
+from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.solve import solve
 from tests.support import one_shot
 from tests.support.adaptive import random_question
@@ -39,7 +41,8 @@ def test_random_tables_agree_with_brute_force_one_shot(method, count, errors, re
 @pytest.mark.parametrize(("errors", "repeats"), MODES)
 def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats):
     def search(question, context):
-        Exhaustive(feasible(question, context)).run()
+        table_formulas(pairs := Pairs(question, context))
+        Exhaustive(pairs).run()
 
     with eager_symmetry():
         for seed in range(100, 125):
@@ -53,7 +56,7 @@ def test_supports_that_were_not_listed_are_added(monkeypatch):
     monkeypatch.setattr("anova_verify.search.one_shot.exhaustive.FIRST_PAIRS", 2)
 
     def search(question, context):
-        pairs = feasible(question, context)
+        table_formulas(pairs := Pairs(question, context))
         first_set(pairs)
         Exhaustive(pairs).run()
 

@@ -10,9 +10,9 @@ import anova_verify as av
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.adaptive import game
 from anova_verify.search.one_shot import exhaustive
+from anova_verify.search.one_shot.clauses import by_supports
 from anova_verify.search.one_shot.differences import Differences
-from anova_verify.search.one_shot.hitting import by_clauses
-from anova_verify.search.one_shot.methods import first_set
+from anova_verify.search.one_shot.greedy import first_set
 from anova_verify.search.solve import solve
 
 
@@ -31,7 +31,7 @@ def eager_symmetry():
 
 def by_enumeration(question):
     def search(question, context):
-        first_set(question, context)
+        first_set(Differences(question, context))
         exhaustive.Exhaustive(Differences(question, context)).run()
 
     return solve(question, search, lambda _: None)
@@ -39,8 +39,8 @@ def by_enumeration(question):
 
 def by_lrat(question):
     def search(question, context):
-        first_set(question, context)
-        by_clauses(Differences(question, context))
+        first_set(Differences(question, context))
+        by_supports(Differences(question, context))
 
     return solve(question, search, lambda _: None)
 

@@ -46,6 +46,7 @@ class Game:
     """
 
     def __init__(self, question: Queries, points: tuple[str, ...], listing: Listing) -> None:
+        tick("preparing the minimax")
         size, width, errors = listing.size, len(listing.arities), question.errors
         self._errors, self._arity = errors, listing.arity
         self._first = np.append(0, np.maximum(listing.arities - 1, 1).cumsum()).astype(np.int64)

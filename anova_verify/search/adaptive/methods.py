@@ -1,14 +1,15 @@
-"""The adaptive searches by name: the cheapest bounds first. Only the minimax loads numba."""
+"""The adaptive searches by name: the cheapest bounds first."""
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from anova_verify.algebra.packed import packed_array
+from anova_verify.checker.core.encodings.identifies import difference_terms
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.adaptive_members import Listing, useful_points
 from anova_verify.checker.core.rules.adaptive_tree import DecisionTree, read_tree
@@ -18,23 +19,29 @@ from anova_verify.model.errors import GaveUp, LimitError, Unfinished
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries, Queries, TableQueries
 from anova_verify.runtime.run import tick
+from anova_verify.search.adaptive.game import Game
 from anova_verify.search.adaptive.must_ask import must_ask
 from anova_verify.search.adaptive.trees import ordered_tree
 from anova_verify.search.context import Context, Search
 from anova_verify.search.ledger import Evidence
-from anova_verify.search.one_shot.formulas import counted, formula_bounds
-from anova_verify.search.one_shot.methods import constructed, good_sets
-from anova_verify.search.one_shot.tables import feasible, first_set, repeated_plan
+from anova_verify.search.one_shot.differences import Differences
+from anova_verify.search.one_shot.formulas import (
+    constructed,
+    counted,
+    formula_bounds,
+    table_formulas,
+)
+from anova_verify.search.one_shot.greedy import LocalSearch, first_set, repeated_plan
+from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.portfolio import Method, take_turns
-
-if TYPE_CHECKING:
-    from anova_verify.search.adaptive.game import Game
+from anova_verify.search.work import SECOND
 
 # A family this small gets a tree even where a general rule would do, so that it can be run.
 SMALL_MEMBERS = 2**16
 # Members times points, up to which a tree takes about a second.
 QUICK_VALUES = 2**26
 SAMPLED_POINTS = 2**11
+SETS_WORK = 4 * SECOND
 # The minimax tries both ends of the open interval, and its middle.
 AIMS = 0, 0.5, 1
 
@@ -54,7 +61,7 @@ def search(question: MinQueries, context: Context, formulas: bool = True) -> Non
         use_formulas()
         if formulas and isinstance(limit, LimitError):
             formula_bounds(question, context)
-            good_sets(question, context)
+            _one_shot_sets(question, context)
         raise
 
 
@@ -84,10 +91,10 @@ def _explicit_bounds(
         _indistinguishable(listing.rows, context)
     if quick and not question.errors:
         context.submit("upper", *ordered_tree(points, listing.rows))
-    _play(_game(question, points, listing), context, Method(use_formulas))
+    _play(Game(question, points, listing), context, Method(use_formulas))
 
 
-def _play(game: "Game", context: Context, *others: Method) -> None:
+def _play(game: Game, context: Context, *others: Method) -> None:
     methods = [
         *(Method(partial(game.narrow, context, aim), exact=False) for aim in AIMS),
         Method(partial(game.certify, context)),
@@ -99,13 +106,12 @@ def _play(game: "Game", context: Context, *others: Method) -> None:
 
 def table_search(question: TableQueries, context: Context, plans: bool = True) -> None:
     """Of two equal bounds the first is kept, so one-shot `plans` wait while a tree is quick."""
-    pairs, table = feasible(question, context), question.table
-    if plans and (
-        table.codes.size * table.arity * 100 ** min(question.errors, 5) > 4 * QUICK_VALUES
-    ):
+    table_formulas(pairs := Pairs(question, context))
+    values = question.table.codes.size * question.table.arity
+    if plans and values * 100 ** min(question.errors, 5) > 4 * QUICK_VALUES:
         repeated_plan(pairs)
     try:
-        _play(_game(question, (), Listing(question)), context)
+        _play(Game(question, (), Listing(question)), context)
     except (LimitError, GaveUp):
         if plans:
             first_set(pairs)
@@ -113,7 +119,8 @@ def table_search(question: TableQueries, context: Context, plans: bool = True) -
 
 
 def table_bounds(question: TableQueries, context: Context) -> None:
-    first_set(feasible(question, context))
+    table_formulas(pairs := Pairs(question, context))
+    first_set(pairs)
     raise GaveUp("the general bounds do not meet")
 
 
@@ -121,7 +128,7 @@ def bounds(question: MinQueries, context: Context) -> None:
     """The bounds that list no family."""
     _general_bounds(question, context)
     if question.errors:
-        good_sets(question, context)
+        _one_shot_sets(question, context)
     else:
         must_ask(question.family, context)
     raise GaveUp("the general bounds do not meet")
@@ -147,11 +154,14 @@ def tree_of(question: Queries, evidence: Evidence) -> DecisionTree | None:
     return read_tree(Field(proof), question)
 
 
-def _game(question: Queries, points: tuple[str, ...], listing: Listing) -> "Game":
-    from anova_verify.search.adaptive.game import Game
-
-    tick("preparing the minimax")
-    return Game(question, points, listing)
+def _one_shot_sets(question: MinQueries, context: Context) -> None:
+    """Upper bounds, for a question that is too large for a tree."""
+    family = question.family
+    formula_is_least = family.monomial_count in (1 << family.d, difference_terms(family))
+    if formula_is_least and question.allowed is None and not question.errors:
+        return
+    with suppress(LimitError), context.work.turn(SETS_WORK):
+        LocalSearch(Differences(question, context)).run()
 
 
 def _general_bounds(question: MinQueries, context: Context) -> None:
@@ -184,7 +194,7 @@ def _tree_on_sample(question: MinQueries, context: Context) -> None:
         tick("sampling points")
         sampled = replace(question, allowed=_sample(family, count))
         points = useful_points(sampled)
-        game = _game(sampled, points, Listing(sampled, points))
+        game = Game(sampled, points, Listing(sampled, points))
         for aim in AIMS:
             with context.work.turn(game.first_turn):
                 game.narrow(context, aim)

@@ -18,7 +18,7 @@ from anova_verify.model.questions import MinQueries
 from anova_verify.runtime.run import tick
 from anova_verify.search.context import Context
 from anova_verify.search.null_weight.hunt import light_vectors
-from anova_verify.search.one_shot.sets import identification, independent_points, submit_set
+from anova_verify.search.one_shot.sets import identification, submit_set
 from anova_verify.search.symmetry import Symmetries
 
 MAX_MONOMIALS = 2**20
@@ -31,14 +31,20 @@ CALL_WORK, ELIMINATION_WORK, SUM_WORK, HASH_WORK, SAMPLING_WORK = 60_000, 20, 3,
 
 
 class Differences:
-    """A difference is a row of monomial numbers in order, padded with the number after the last."""
+    """A difference is a row of monomial numbers in order, padded with the number after the last.
 
-    def __init__(self, question: MinQueries, context: Context) -> None:
+    `method` is how a set is proved to identify the family.
+    """
+
+    def __init__(self, question: MinQueries, context: Context, method: str = "auto") -> None:
         self.question, self.family, self.context = question, question.family, context
+        self.method, self.no_points = method, np.zeros((0, self.family.d), np.uint8)
         self.count, self.terms = self.family.monomial_count, difference_terms(self.family)
         within("monomials to search a query set for", self.count, MAX_MONOMIALS)
         tick()
         self.demand = 2 * question.errors + 1
+        # Whether every null vector is a difference, and one query is enough to meet it.
+        self.is_linear = self.terms == self.count and not question.errors
         self.random = np.random.default_rng(0)
         self.monomials = self.family.allowed_monomials
         tick()
@@ -65,14 +71,8 @@ class Differences:
         """The value of each of these differences at each usable point."""
         return sums_of(self._usable_values, missed)
 
-    def submit(self, points: Bits, method: str = "auto") -> None:
-        submit_set(self.question, self.context, points, method)
-
-    def completed_at_once(self, points: Bits) -> Bits | None:
-        """A least set that starts from these points, if it takes only linear algebra."""
-        if self.terms < self.count or self.demand > 1:
-            return None
-        return independent_points(self.family, np.vstack([points, self.usable]))
+    def submit(self, points: Bits) -> None:
+        submit_set(self.question, self.context, points, self.method)
 
     def written(self, missed: Indices) -> Proof:
         terms = ([self.monomials[i] for i in row if i < self.count] for row in missed.tolist())
@@ -123,7 +123,7 @@ class Differences:
         spend, errors = self.context.work.spend, self.question.errors
         spend(CALL_WORK + self.factors.size * len(points))
         values = self.values(points)
-        if not errors and self.terms == self.count:
+        if self.is_linear:
             spend(self.count * len(points) * (ELIMINATION_WORK + len(points) // 64))
             return self._padded([np.flatnonzero(row) for row in null_space(values[:-1].T)[:MOST]])
         if errors and self._all is not None:

@@ -39,21 +39,18 @@ class Exhaustive:
         self.differences, self.context = differences, differences.context
         self.bound, self.proved, self.stride = 0, 0, MAX_BOUND
         self._waiting: Callable[[], Proof] | None = None
-        self._supports: Supports | None = None
         # The search of the last open case, and the work spent on it and on the whole tree.
         self._state: State | None = None
         self._case_work = self._tree_work = 0
+        within("queries for an exhaustive search", width := differences.width, MAX_POINTS)
+        count = FIRST_PAIRS if isinstance(differences, Pairs) else DIFFERENCES_A_POINT * width
+        lightest = differences.lightest(min(count, MAX_ENTRIES // 2 // width))
+        self._supports = Supports(differences, lightest)
+        self._search = SetSearch(differences.question, self._supports.rows)
+        self._supports.submit_forced()
 
     def run(self) -> None:
         differences, context = self.differences, self.context
-        if self._supports is None:
-            within("queries for an exhaustive search", differences.width, MAX_POINTS)
-            few = DIFFERENCES_A_POINT * differences.width
-            count = FIRST_PAIRS if isinstance(differences, Pairs) else few
-            count = min(count, MAX_ENTRIES // 2 // differences.width)
-            self._supports = Supports(differences, differences.lightest(count))
-            self._search = SetSearch(differences.question, self._supports.rows)
-            self._supports.submit_forced()
         while True:
             goal = int(min(context.upper, context.target or MAX_BOUND))
             if self._waiting and (self.proved >= goal or self._tree_work > SPLIT_WORK):
@@ -67,14 +64,14 @@ class Exhaustive:
             if self.bound > context.upper:
                 self.bound, self._state = int(context.upper), None
             tick(f"trying every plan of {self.bound - 1} queries")
-            self._advance(self._supports)
+            self._advance()
 
-    def _advance(self, supports: Supports) -> None:
+    def _advance(self) -> None:
         """One slice of the last open case, or its split."""
         branch, spend = self._tree.open[-1], self.context.work.spend
         if self._state is None:
             spend(CASE_WORK)
-            if branch.declined and self._split(branch.case, supports):
+            if branch.declined and self._split(branch.case):
                 return
             self._state, self._case_work = self._search.start(branch.case, self.bound - 1), 0
         state, before = self._state, self._case_work
@@ -84,25 +81,26 @@ class Exhaustive:
         worth = SPLIT_WORK + 2 * self.differences.symmetries.check_work
         if state.plan is not None:
             self._state = None
-            self._try(state.plan, supports)
+            self._try(state.plan)
         elif state.exhausted:
             self._state = None
             self._tree.close({})
             if not self._tree.open:
                 self.proved = self.bound
-                self._waiting = partial(self._proof, supports, self._tree, state.stack.weights[0])
+                self._waiting = partial(self._proof, self._tree, state.stack.weights[0])
         elif self.stride > 1 and self._tree_work > STRIDE_WORK:
             self.bound, self.stride = 0, self.stride // 2
-        elif before < worth <= self._case_work and self._split(branch.case, supports):
+        elif before < worth <= self._case_work and self._split(branch.case):
             self._state = None
         spend(steps)
 
-    def _split(self, case: Case, supports: Supports) -> bool:
+    def _split(self, case: Case) -> bool:
         """Split on the largest orbit that meets the row with fewest. False if none is of use."""
         orbits, free = self._tree.orbits(), case.least < case.most
         sizes = np.bincount(orbits, minlength=len(orbits))[orbits] * free
-        met = supports.rows[:, np.repeat(np.arange(len(free)), case.least)].sum(axis=1)
-        unmet = supports.rows[np.flatnonzero(met < self.differences.demand)[:SPLIT_ROWS]] * free
+        rows = self._supports.rows
+        met = rows[:, np.repeat(np.arange(len(free)), case.least)].sum(axis=1)
+        unmet = rows[np.flatnonzero(met < self.differences.demand)[:SPLIT_ROWS]] * free
         if sizes.max() < 2 or not len(unmet) or case.least.sum() >= self.bound - 2:
             return False
         row = min(unmet, key=lambda row: len(np.unique(orbits[row == 1])))
@@ -110,27 +108,25 @@ class Exhaustive:
             self._tree.split(int(np.argmax(row * sizes)))
         return bool(row.any())
 
-    def _try(self, times: Indices, supports: Supports) -> None:
+    def _try(self, times: Indices) -> None:
         """Queries that meet the listed supports are a plan, or else show that more are needed."""
         differences = self.differences
         points = np.repeat(differences.usable, times.clip(0, copies(differences.question)), axis=0)
-        if not supports.add(differences.missed(points)):
+        if not self._supports.add(differences.missed(points)):
             differences.submit(points)
             return
-        within("entries in the listed supports", supports.rows.size, MAX_ENTRIES)
-        self._search = SetSearch(differences.question, supports.rows)
-        self.context.work.spend(4 * supports.rows.size)
+        within("entries in the listed supports", self._supports.rows.size, MAX_ENTRIES)
+        self._search = SetSearch(differences.question, self._supports.rows)
+        self.context.work.spend(4 * self._supports.rows.size)
 
-    def _proof(self, supports: Supports, tree: CaseTree, weights: Indices) -> Proof:
+    def _proof(self, tree: CaseTree, weights: Indices) -> Proof:
         """The weights of the root, if they are enough: they need no replay. Else the cases."""
-        question, rows = self.differences.question, np.flatnonzero(weights).tolist()
-        if len(tree.nodes) == 1 and rows:
-            kept, root = weights[rows].tolist(), every_plan(question, self.differences.width)
-            if (
-                dual_bound(supports.rows[rows], kept, UNIT, self.differences.demand, root)
-                >= self.proved
-            ):
-                leaf = {"rows": list(range(len(rows))), "weights": kept}
-                proof = {"bound": self.proved, "scale": UNIT, **supports.written(rows)}
-                return {"rule": "dual-weights", **proof, "tree": [leaf]}
-        return {"rule": "set-search", "bound": self.proved, **supports.written(), **tree.proof()}
+        differences, supports, bound = self.differences, self._supports, self.proved
+        rows = np.flatnonzero(weights).tolist()
+        kept, root = weights[rows].tolist(), every_plan(differences.question, differences.width)
+        by_weights = dual_bound(supports.rows[rows], kept, UNIT, differences.demand, root)
+        if len(tree.nodes) == 1 and by_weights >= bound:
+            leaf = {"rows": list(range(len(rows))), "weights": kept}
+            proof = {"bound": bound, "scale": UNIT, **supports.written(rows), "tree": [leaf]}
+            return {"rule": "dual-weights", **proof}
+        return {"rule": "set-search", "bound": bound, **supports.written(), **tree.proof()}

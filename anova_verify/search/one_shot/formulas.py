@@ -14,15 +14,36 @@ from anova_verify.checker.theorems.one_shot import (
     griesmer_bound,
     sparse_radius,
 )
+from anova_verify.checker.theorems.tables import table_counting_bound
 from anova_verify.model.bits import ball_size, to_array
 from anova_verify.model.errors import LimitError
 from anova_verify.model.family import Family
 from anova_verify.model.questions import MinQueries
 from anova_verify.search.context import Context
 from anova_verify.search.evaluation import spanning_rows
+from anova_verify.search.one_shot.codes import constructions, is_code
+from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.one_shot.sets import identification, independent_points, submit_set
 
 MAX_REDUCED_CELLS = 2**24
+
+
+def constructed(question: MinQueries, context: Context) -> None:
+    """The formulas, and at degree 1 known codes."""
+    formula_bounds(question, context)
+    if is_code(question):
+        for points in sorted(constructions(question.family), key=len):
+            submit_set(question, context, points)
+
+
+def table_formulas(pairs: Pairs) -> None:
+    """`impossible` if all queries together confuse two members, and else the counting bound."""
+    question, context = pairs.question, pairs.context
+    errors = 0 if question.repeats else question.errors
+    if refuted := pairs.identification(list(range(pairs.width)), errors).get("refuted"):
+        context.submit("lower", {"rule": "indistinguishable", "identifies": refuted}, math.inf)
+    with suppress(LimitError):  # Too many wrong answers to count.
+        context.submit("lower", {"rule": "counting"}, table_counting_bound(question))
 
 
 def formula_bounds(question: MinQueries, context: Context) -> None:

@@ -1,22 +1,20 @@
 """The ILP: a variable for each query, and a row for each support that a solution has missed.
 
-CP-SAT finds sets. A branching tree with the LP's dual weights at its leaves proves bounds, and so
-does a SAT solver on the same rows.
+CP-SAT finds sets. A branching tree with the LP's dual weights at its leaves proves bounds.
 """
 
 import numpy as np
 
-from anova_verify.checker.core.encodings.hitting_set import hitting_set
 from anova_verify.checker.core.fields import Proof
 from anova_verify.checker.core.rules.hitting_sets import Case, copies, dual_bound
 from anova_verify.model.errors import OutOfBudget, within
 from anova_verify.runtime.run import tick
 from anova_verify.search.one_shot.differences import Differences
-from anova_verify.search.one_shot.greedy import Greedy
+from anova_verify.search.one_shot.greedy import completed
 from anova_verify.search.one_shot.pairs import Pairs, Points
+from anova_verify.search.one_shot.sets import independent_points
 from anova_verify.search.one_shot.supports import CaseTree, Supports
 from anova_verify.search.work import SECOND
-from anova_verify.solvers.sat import Refutation
 
 MAX_POINTS = 2**12
 NEW_ROWS = 40
@@ -29,11 +27,9 @@ LP_WORK, LP_ENTRY_WORK = 10**6, 150
 
 
 class HittingSet:
-    """`method` is how a set is proved to identify a family."""
-
-    def __init__(self, greedy: Greedy, method: str = "auto") -> None:
-        self.greedy, self.differences, self.method = greedy, greedy.differences, method
-        self.question, self.context = self.differences.question, self.differences.context
+    def __init__(self, differences: Differences | Pairs) -> None:
+        self.differences = differences
+        self.question, self.context = differences.question, differences.context
         within("points for the ILP", self.differences.width, MAX_POINTS)
         self.points = self.differences.usable
         self.supports = Supports(self.differences, self.differences.seeds())
@@ -66,15 +62,19 @@ class HittingSet:
         if solution is None:
             return False
         points = self.points[columns[solution == 1]]
-        differences.submit(points, self.method)
+        differences.submit(points)
         if len(points) >= context.upper:
             return False
-        repaired = differences.completed_at_once(points)
-        differences.submit(
-            self.greedy.complete(points) if repaired is None else repaired, self.method
-        )
+        differences.submit(self._repaired(points))
         self.supports.add(differences.missed(points))
         return True
+
+    def _repaired(self, points: Points) -> Points:
+        """With any number of terms and no wrong answer, linear algebra gives a least set."""
+        differences = self.differences
+        if isinstance(differences, Differences) and differences.is_linear:
+            return independent_points(differences.family, np.vstack([points, differences.usable]))
+        return completed(differences, points)
 
     def _branch(self, bound: int) -> None:
         """Prove `bound`, or the size of the least set if that is smaller."""
@@ -83,7 +83,7 @@ class HittingSet:
             tick(f"branching for a bound of {bound}: {len(tree.nodes)} nodes")
             node = self._node(tree.open[-1].case, bound)
             if isinstance(node, np.ndarray):
-                self.differences.submit(node, self.method)
+                self.differences.submit(node)
                 bound = len(node)
             elif "point" in node:
                 tree.split(node["point"])
@@ -127,21 +127,3 @@ class HittingSet:
             if not self.supports.add(cuts[:NEW_ROWS]):
                 tightest = rows[spare.argmin()] if len(rows) else 1
                 return {"point": int(free[np.argmax(tightest * (1 + shares))])}
-
-
-def by_clauses(differences: Differences | Pairs) -> None:
-    """Ask the SAT solver for as many queries as the lower bound, until it finds them."""
-    context, times = differences.context, copies(differences.question)
-    supports = Supports(differences, differences.seeds())
-    while True:
-        most = int(context.lower)
-        tick(f"asking the SAT solver for {most} queries")
-        formula, asked = hitting_set(supports.rows, differences.demand, times, most)
-        outcome = context.work.decide(formula, split=asked[:12, 0].tolist())
-        if isinstance(outcome, Refutation):
-            proof = {"queries": most, **supports.written(), "refutation": outcome.proof}
-            context.submit("lower", {"rule": "hitting-lrat", **proof}, most + 1)
-            continue
-        points = np.repeat(differences.usable, outcome[asked].sum(axis=1), axis=0)
-        if not supports.add(differences.missed(points)):
-            differences.submit(points)

@@ -34,6 +34,7 @@ class Pairs:
         self.demand, self.width = 2 * question.errors + 1, self.codes.shape[1]
         self.random = np.random.default_rng(0)
         self.usable: Points = np.arange(self.width)[:, None]
+        self.no_points = self.usable[:0]
         self.symmetries = Symmetries(question)
 
     def missed(self, points: Points) -> Indices:
@@ -60,10 +61,7 @@ class Pairs:
     def written(self, pairs: Indices) -> Proof:
         return {"pairs": packed_array(pairs.T)}
 
-    def completed_at_once(self, points: Points) -> None:
-        """A table has no shortcut to a least set."""
-
-    def submit(self, points: Points, method: str = "auto") -> None:
+    def submit(self, points: Points) -> None:
         """Lower the upper bound, if these queries are fewer and do identify the members."""
         if len(points) < self.context.upper:
             queries = sorted(points[:, 0].tolist())

@@ -8,7 +8,8 @@ from anova_verify.checker.replay.compiled import Kernel, helper
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import within
 from anova_verify.runtime.run import tick
-from anova_verify.search.one_shot.greedy import LocalSearch
+from anova_verify.search.one_shot.differences import Differences
+from anova_verify.search.one_shot.pairs import Pairs, Points
 from anova_verify.search.one_shot.supports import Supports
 
 Array = NDArray[np.int64]
@@ -91,21 +92,19 @@ def exchange(
 
 
 class Swaps:
-    """Starts from the plan of a `LocalSearch`. Rows that a solution has missed are added."""
+    """Starts from a plan. Rows that a solution has missed are added."""
 
-    def __init__(self, start: LocalSearch) -> None:
-        self.differences, self._start = start.differences, start
-        self._supports: Supports | None = None
+    def __init__(self, differences: Differences | Pairs, plan: Points) -> None:
+        within("entries in the listed supports", FIRST_ROWS * differences.width, MAX_ENTRIES)
+        self.differences = differences
+        self._supports = Supports(differences, differences.lightest(FIRST_ROWS))
+        places = {point.tobytes(): i for i, point in enumerate(differences.usable)}
+        asked = [places[point.tobytes()] for point in plan]
+        times = np.bincount(asked, minlength=differences.width)
+        self._begin(self._supports.rows, times.clip(0, copies(differences.question)))
 
     def run(self) -> None:
         differences, context = self.differences, self.differences.context
-        if self._supports is None:
-            within("entries in the listed supports", FIRST_ROWS * differences.width, MAX_ENTRIES)
-            self._supports = Supports(differences, differences.lightest(FIRST_ROWS))
-            places = {point.tobytes(): i for i, point in enumerate(differences.usable)}
-            asked = [places[point.tobytes()] for point in self._start.points]
-            times = np.bincount(asked, minlength=differences.width)
-            self._begin(self._supports.rows, times.clip(0, copies(differences.question)))
         while context.upper > 1:
             tick(f"seeking a plan of {context.upper - 1} queries")
             context.work.spend(SLICE)
