@@ -79,7 +79,8 @@ def solve(
                 with using(replace(run, checkpoints=checkpoints)), compiling_in_time():
                     context.run(search, given)
             if context.settled and target is not None:
-                reason = f"it was only asked whether the value is at most {target - 1}, or more"
+                sides = f"at most {target - 1} or at least {target}"
+                reason = f"it was only asked whether the value is {sides}"
         except Unfinished as limit:
             reason = str(limit)
         except LimitError as limit:

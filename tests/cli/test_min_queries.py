@@ -90,7 +90,7 @@ def test_a_table_shares_bounds_and_says_why_a_cell_is_open(cli):
     outcome = cli(*arguments)
     head, *lines = outcome.out.splitlines()
     assert outcome.code == 1 and "thesis" not in head and head.endswith("open because")
-    assert any(line.endswith("whether the value is at least 8") for line in lines)
+    assert any(line.endswith("is at most 7 or at least 8") for line in lines)
     cells = list(csv.DictReader(cli(*arguments, "--format", "csv").out.splitlines()))
     assert [cell["at_most_7"] for cell in cells] == ["yes", "yes", "no", "no"]
     assert all(bool(cell["reason"]) == (cell["status"] == "unknown") for cell in cells)

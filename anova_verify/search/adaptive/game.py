@@ -65,7 +65,8 @@ class Game:
         self._root_sums: s.Array | None = None
 
         family = question.family if isinstance(question, MinQueries) else None
-        self._points, self._d = (points, family.d) if family else (None, 0)
+        self._points = points if family else None
+        self._d = family.d if family else 0
         self._rows = _member_rows(listing, self._first, packed=family is not None)
         # With every monomial allowed, an even split far from all ones is mostly a waste.
         self._in_order = bool(family and family.monomial_count == 1 << family.d and not errors)
