@@ -10,13 +10,14 @@ import io
 import json
 import re
 import unicodedata
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Context, Decimal
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from anova_verify.algebra.table import Table
+from anova_verify.formats.brackets import json_rows
 from anova_verify.formats.header import counts, trimmed
 from anova_verify.formats.source import Source, named
 from anova_verify.model.errors import InputError, brief, many, within
@@ -101,7 +102,9 @@ def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
             return [Row(number, [*map(str, row)]) for number, row in enumerate(nested, 1)]
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         with source.parsing("JSON table"):
-            return [Row(number, row) for number, row in enumerate(_frame(json.loads(text)), 1)]
+            frame = json_rows(source, json.loads(text))
+            texts = (["" if cell is None else str(cell) for cell in row] for row in frame)
+            return [Row(number, row) for number, row in enumerate(texts, 1)]
     lines = text.split("\n")
     comments = [n for n, line in enumerate(lines, 1) if re.match(r"#( |$)", line)]
     if comments:
@@ -124,18 +127,6 @@ def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
     except csv.Error as error:
         raise source.error(f"a quotation mark is out of place ({error})", reader.line_num) from None
     return rows
-
-
-def _frame(data: Any) -> list[list[str]]:
-    """A list of records, or columns that each map the members to their answers, as pandas saves."""
-    if isinstance(data, list):
-        data = {
-            key: dict(enumerate(record.get(key) for record in data))
-            for key in ChainMap(*data[::-1])
-        }
-    members = dict.fromkeys(member for column in data.values() for member in column)
-    rows = [[member, *(column.get(member) for column in data.values())] for member in members]
-    return [["", *data], *(["" if cell is None else str(cell) for cell in row] for row in rows)]
 
 
 def _rectangle(source: Source, rows: list[Row]) -> list[Row]:
@@ -264,10 +255,15 @@ def _require_clear(
             if _MISSING(word):
                 cause = f"{name} has no answer{f', but {word}' * bool(word)}"
                 raise source.error(cause, lines[column.index(word)])
-            if (other := spelt.setdefault(word.casefold(), word)) != word:
+            if (other := spelt.setdefault(_loosely(word), word)) != word:
                 cause = f"{name} has both {brief(other)} and {brief(word)}"
                 advice = "spell one answer one way, and two answers with different letters"
                 raise source.error(f"{cause}: {advice}", lines[column.index(word)])
+
+
+def _loosely(word: str) -> str:
+    """Without what people vary unawares: letter case, full-width letters, a full stop."""
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", unicodedata.normalize("NFKC", word).casefold())
 
 
 def _built(source: Source, answers: object, *names: list[str] | None) -> Table:

@@ -13,8 +13,8 @@ from anova_verify.algebra.arrays import Indices, pack
 from anova_verify.formats.brackets import ONE_A_FILE
 from anova_verify.formats.cells import BLANK
 from anova_verify.formats.grid import Grid
-from anova_verify.formats.source import Source, named
-from anova_verify.formats.text import Line, Text, words_of
+from anova_verify.formats.source import Line, Source, named
+from anova_verify.formats.text import Text, words_of
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import InputError, brief
 
@@ -37,17 +37,18 @@ _TESTED = 256
 
 def require_one_heading(text: Text) -> None:
     """Refuse named arrays, and blocks of rows under headings that name different tables."""
-    if len(text.names) > 1:
-        raise _several(text.source, text.names[0], text.names[1], "put all rows in one array")
+    names = text.brackets.names
+    if len(names) > 1:
+        raise _several(text.source, names[0], names[1], "put all rows in one array")
     # Brackets around all the rows make them one matrix, whatever the comments inside say.
-    if text.arrays == 1 or not text.numbers:
+    if text.brackets.arrays == 1 or not text.numbers:
         return
     first, last = text.numbers[0], text.numbers[-1]
     above: list[Line] = []
     worded = (Line(*row) for row in zip(text.numbers, text.lines, strict=True) if row[1] >= "A")
     headings = [line for line in worded if not any(map(text.is_data, words_of(line.text)))]
     endings = [line for line in text.endings if _PAULI.search(line.text)]
-    for remark in sorted([*text.titles, *text.comments, *text.names, *headings, *endings]):
+    for remark in sorted([*text.titles, *text.comments, *names, *headings, *endings]):
         inside = len(text.numbers) > 3 and text.numbers[1] < remark.number < text.numbers[-2]
         if first < remark.number <= last and (earlier := _other_heading(remark, above, inside)):
             start = earlier if earlier != remark else Line(first, text.lines[0])
@@ -85,8 +86,10 @@ def _other_heading(remark: Line, above: list[Line], inside: bool) -> Line | None
     if names or _WHOLE.search(remark.text):
         return above[-1] if above else remark
     # Unknown words are a heading if the first rows have one too. Beside a lone row they are a note.
-    earlier_words = _HEADING.match(above[-1].text) if above else None
-    if not (words := _HEADING.match(remark.text)) or not earlier_words:
+    if not above or above[-1].text == remark.text:
+        return None
+    words, earlier_words = _HEADING.match(remark.text), _HEADING.match(above[-1].text)
+    if not (words and earlier_words):
         return None
     return above[-1] if inside or not (words["more"] or earlier_words["more"]) else None
 

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from anova_verify.formats.source import Source, named, tabbed
+from anova_verify.formats.source import Line, Source, named, tabbed
 from anova_verify.model.errors import brief
 
 ONE_A_FILE = "Save each in a file of its own"
@@ -50,7 +50,7 @@ class Rows:
     folded: bool = False
     nested: bool = False
     arrays: int = 1
-    names: list[tuple[int, str]] = field(default_factory=list)
+    names: list[Line] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
             # JSON Lines has a record on each line.
             records = len(lines) > 1 and all(re.fullmatch(r"\s*\{.*\}\s*", line) for line in lines)
             value = list(map(json.loads, lines)) if records else json.loads(text)
-            lines = tabbed(_json_rows(source, value)).splitlines()
+            lines = tabbed(json_rows(source, value)).splitlines()
         source.notes.append("lines count the rows of the JSON object")
         return Rows(list(range(1, len(lines) + 1)), lines, nested=_nested(value))
     for number, line in zip(numbers, lines, strict=True) if ":" in text else ():
@@ -119,12 +119,12 @@ def bracket_rows(source: Source, numbers: list[int], lines: list[str]) -> Rows:
     return rows
 
 
-def _assigned(text: str, numbers: list[int]) -> list[tuple[int, str]]:
+def _assigned(text: str, numbers: list[int]) -> list[Line]:
     names, at, previous = [], 0, 0
     for match in _NAME.finditer(text) if "=" in text else ():
         at, previous = at + text.count("\n", previous, match.start()), match.start()
         if match[1] not in ("shape", "dtype"):
-            names.append((numbers[at], match[1]))
+            names.append(Line(numbers[at], match[1]))
     return names
 
 
@@ -198,7 +198,7 @@ def _under_header(source: Source, names: Any, rows: Any, labels: Any = None) -> 
     return [["", *names], *([label, *row] for label, row in zip(labels, rows, strict=True))]
 
 
-def _json_rows(source: Source, value: Any) -> list[Any]:
+def json_rows(source: Source, value: Any) -> list[Any]:
     """Records, columns or split parts, as pandas writes them, or the one list in an object."""
     if isinstance(value, list):
         names = list(dict.fromkeys(name for record in value for name in record))
@@ -219,5 +219,5 @@ def _json_rows(source: Source, value: Any) -> list[Any]:
     if all(isinstance(item, int | float) for item in items):
         return [items]
     if all(isinstance(item, dict) for item in items):
-        return _json_rows(source, items)
+        return json_rows(source, items)
     return [item if isinstance(item, list) else [item] for item in items]

@@ -57,8 +57,13 @@ def read_error_model(source: Source) -> ErrorModel:
     if source.transpose:
         raise source.error("a Stim file cannot be transposed")
     circuit = not _ERROR.search(text) and (source.suffix != ".dem" or _RECORD.search(text))
-    with source.parsing("Stim circuit" if circuit else "Stim error model"):
-        model = stim.Circuit(text) if circuit else stim.DetectorErrorModel(text)
+    parse = stim.Circuit if circuit else stim.DetectorErrorModel
+    try:
+        model = parse(text)
+    except (ValueError, IndexError) as error:
+        kind = "circuit" if circuit else "error model"
+        cause = f"this is no valid Stim {kind}: {error}"
+        raise source.error(cause, _first_bad_line(text, parse)) from None
     try:
         found = error_model(model)
     except InputError as error:
@@ -69,6 +74,16 @@ def read_error_model(source: Source) -> ErrorModel:
         f"{many(len(found.observables), 'observable')}"
     )
     return found
+
+
+def _first_bad_line(text: str, parse: Any) -> int | None:
+    """Stim's messages name no line. Each one parses alone, but for the ends of a block."""
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            parse("" if "{" in line or "}" in line else line + "\n")
+        except (ValueError, IndexError):
+            return number
+    return None
 
 
 def error_model(model: Any) -> ErrorModel:

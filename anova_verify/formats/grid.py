@@ -9,10 +9,9 @@ import numpy as np
 from anova_verify.algebra.arrays import Indices, variable_columns
 from anova_verify.formats.cells import BLANK, Codes, encode
 from anova_verify.formats.header import find_header, set_aside, trimmed
-from anova_verify.formats.source import Source, named
+from anova_verify.formats.source import Line, Source, named
 from anova_verify.formats.text import (
     IsData,
-    Line,
     Text,
     read_decimal_commas,
     separator_of,

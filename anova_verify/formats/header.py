@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from itertools import compress
 
 from anova_verify.algebra.arrays import VARIABLE
-from anova_verify.formats.source import named
-from anova_verify.formats.text import Line, Text, cells_of, is_prose, separator_of, whole_number
-from anova_verify.model.errors import brief
+from anova_verify.formats.source import Line, named
+from anova_verify.formats.text import Text, cells_of, is_prose, separator_of, whole_number
 
 # The lines that a header is compared with.
 _SAMPLE = 100
@@ -79,7 +78,7 @@ def trimmed(cells: list[str]) -> list[str]:
 def set_aside(text: Text, header: Line | None, width: int) -> None:
     """Note each line that is no data. Under a header, `#4,1,0` is a row and no comment."""
     notes = text.source.notes
-    notes += [f"line {t.number} is a title, {brief(t.text)}" for t in text.titles if t != header]
+    text.note_titles(header)
     comments = []
     for line in text.comments:
         cells = cells_of(line.text)

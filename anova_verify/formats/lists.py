@@ -47,8 +47,8 @@ def point_grid(source: Source) -> tuple[Text, Grid]:
     text = read_text(source, top=top)
     require_binary(text, matrix=False)
     grid = read_grid(text, bits=True, tail=tail)
-    if len(text.names) == len(grid.codes) > 1:
-        grid = replace(grid, labels=[name.text for name in text.names])
+    if len(text.brackets.names) == len(grid.codes) > 1:
+        grid = replace(grid, labels=[name.text for name in text.brackets.names])
     labels = grid.row_names()
     if (
         len(labels) > 1

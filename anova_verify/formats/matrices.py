@@ -13,6 +13,7 @@ from anova_verify.formats.remarks import (
     require_binary,
     require_checks,
     require_shape,
+    require_upright,
 )
 from anova_verify.formats.source import Source
 from anova_verify.formats.text import Text, read_text, whole_number, words_of
@@ -43,6 +44,7 @@ def read_matrix(source: Source, generator: bool | None = False) -> Any:
 def _from_text(source: Source, generator: bool | None) -> Any:
     text = read_text(source)
     require_binary(text)
+    require_upright(source)
     if generator is None:
         require_checks(source, naming_remarks(text))
     banners = [c.text for c in text.comments if "%%matrixmarket" in c.text.lower()]
@@ -55,7 +57,7 @@ def _from_text(source: Source, generator: bool | None) -> Any:
         matrix = _quasi_cyclic(text)
     else:
         return _rows_of_bits(text)
-    source.notes += [f"line {title.number} is a title" for title in text.titles]
+    text.note_titles()
     return _entries(source, matrix)
 
 
@@ -64,13 +66,13 @@ def _rows_of_bits(text: Text) -> Bits:
     grid = read_grid(text, bits=True)
     require_one_group(grid)
     one_row = len(grid.codes) == 1 and grid.width > 1
-    if text.folded or (one_row and all(map(is_run, grid.row(0)))):
+    if text.brackets.folded or (one_row and all(map(is_run, grid.row(0)))):
         raise text.source.error(
             "this is one row or several: put each row on one line, or end each with ; in brackets",
             grid.lines[0],
         )
     rows, columns = grid.codes.shape
-    unsettled = text.nested and rows >= columns > 1 and text.source.transpose is None
+    unsettled = text.brackets.nested and rows >= columns > 1 and text.source.transpose is None
     if unsettled and not np.array_equal(grid.codes, grid.codes.T):
         raise text.source.error(
             f"this matrix is {columns} x {rows} if the outer keys are its rows (give --transpose), "
@@ -82,7 +84,7 @@ def _rows_of_bits(text: Text) -> Bits:
     bits = without_ids(grid.oriented()).joined().bits()
     if text.bracketed:
         require_shape(text.source, bits.shape)
-    if text.arrays != 1:
+    if text.brackets.arrays != 1:
         require_one_block(text.source, bits.T if text.source.transpose else bits, grid.lines)
     return bits
 

@@ -38,7 +38,6 @@ def write(path: Path, text: str) -> Path:
     """Write the whole text or nothing. Raises `InputError` if a user's file is in the way."""
     data = text.encode()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         with store.locked(path.parent):
             if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
                 return path

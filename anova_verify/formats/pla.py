@@ -21,7 +21,7 @@ def is_pla(source: Source) -> bool:
 def read_pla(source: Source) -> Bits:
     """A truth table for each output. The first input is x0, and no value may be left open."""
     text = read_text(source, lambda word: looks_like_value(word) or word.startswith((".", "-")))
-    source.notes += [f"line {title.number} is a title" for title in text.titles]
+    text.note_titles()
     settings, cubes = {}, []
     for number, line in zip(text.numbers, text.lines, strict=True):
         first, *rest = words_of(line.lower())

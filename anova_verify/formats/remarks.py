@@ -45,6 +45,9 @@ _NAMING = re.compile(
     r'^[ \t]*(\w+)[ \t]*:?=|"([\w ]+)"\s*:\s*\[|^[#%/ \t]*([A-Za-z]\w*)[:,;\t ]*$', re.MULTILINE
 )
 
+_TRANSPOSED = re.compile(
+    r'(?i:\btransposed\b)(?!"\s*:\s*false)|^[#%/ ]*H\w*(\^\{?T|\.T)[}:=, ]*$', re.MULTILINE
+)
 _JSON_SIZE = re.compile(r'"(?:n_?|num_)?(?:rows|cols|columns|shape)"\s*:\s*"?\(?(\d+)')
 
 
@@ -102,6 +105,16 @@ def require_checks(source: Source, remarks: list[tuple[int | None, str]]) -> Non
                 "they do, or --no-generator if they are parity checks",
                 line,
             )
+
+
+def require_upright(source: Source) -> None:
+    """Refuse a file that calls its matrix transposed, unless the user has said how to take it."""
+    if source.transpose is None and (found := _TRANSPOSED.search(source.text, 0, HEAD)):
+        raise source.error(
+            f"{brief(found[0].strip())} suggests that rows and columns are exchanged. Give "
+            "--transpose if each column is a check, or --no-transpose if each row is",
+            source.text.count("\n", 0, found.start()) + 1,
+        )
 
 
 def require_shape(source: Source, shape: tuple[int, ...]) -> None:

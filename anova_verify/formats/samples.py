@@ -21,7 +21,7 @@ _MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 _NO_NUMBER = _MISSING | {"none", "-", "."}
 _NUMBER = re.compile(r"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+").fullmatch
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
-_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
+_DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?").fullmatch
 _UNIT = re.compile(r"(?<=\d) ?[^\W\d][^\d]*$|(?<=\d) ?°[CF]?$")
 _YEAR_SECONDS = 365.2425 * 86400

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,6 +20,11 @@ from anova_verify.model.errors import AnovaVerifyError, InputError, within
 
 MAX_BYTES = 2**30
 MOST_NAMED = 10
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
 
 
 @dataclass
@@ -96,7 +102,11 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """Any file as text. The rows of a workbook or an array become lines."""
+        """Any file as text, in which an accented letter has one form, however it was typed."""
+        return normalize("NFC", self._characters())
+
+    def _characters(self) -> str:
+        """The rows of a workbook or an array become lines."""
         if self.array:
             array = self.array[1]
             within(f"entries in {self}", array.shape[0] * array.shape[1], MAX_BYTES // 2)

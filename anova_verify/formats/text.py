@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import compress, count
-from typing import NamedTuple
 
-from anova_verify.formats.brackets import OPENING, bracket_rows
-from anova_verify.formats.source import Source
+from anova_verify.formats.brackets import OPENING, Rows, bracket_rows
+from anova_verify.formats.source import Line, Source
+from anova_verify.model.errors import brief
 
 IsData = Callable[[str], object]
 
@@ -32,16 +32,11 @@ looks_like_value = re.compile(
 ).fullmatch
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-
-
 @dataclass
 class Text:
     """`lines` hold the data. `is_data` tells a word that may be meant as data from a name.
 
-    `endings` are the comments that end a line. `Rows` explains the fields about brackets.
+    `endings` are the comments that end a line. `brackets` has no array in a file without them.
     """
 
     source: Source
@@ -51,11 +46,15 @@ class Text:
     numbers: list[int]
     lines: list[str]
     endings: list[Line]
-    bracketed: bool = False
-    folded: bool = False
-    nested: bool = False
-    arrays: int = 0
-    names: list[Line] = field(default_factory=list)
+    brackets: Rows = field(default_factory=lambda: Rows(arrays=0))
+
+    @property
+    def bracketed(self) -> bool:
+        return self.brackets.arrays > 0
+
+    def note_titles(self, header: Line | None = None) -> None:
+        titles = (title for title in self.titles if title != header)
+        self.source.notes += [f"line {t.number} is a title, {brief(t.text)}" for t in titles]
 
 
 def whole_number(word: str) -> int | None:
@@ -103,10 +102,8 @@ def read_text(source: Source, is_data: IsData = looks_like_value, top: str | Non
     text = _content(source, whole, is_data)
     _split_titles(text)
     if any(bracket in whole for bracket in "[{(") and any(map(OPENING.match, text.lines)):
-        rows = bracket_rows(source, text.numbers, text.lines)
-        text.numbers, text.lines, text.folded = rows.numbers, rows.lines, rows.folded
-        text.bracketed, text.nested = True, rows.nested
-        text.arrays, text.names = rows.arrays, [Line(*name) for name in rows.names]
+        text.brackets = bracket_rows(source, text.numbers, text.lines)
+        text.numbers, text.lines = text.brackets.numbers, text.brackets.lines
         _split_titles(text)
     return text
 

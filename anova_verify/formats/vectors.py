@@ -17,6 +17,8 @@ _BITS = re.compile("[01]+")
 
 def read_vector(source: Source, length: int, one_for_each: str) -> Bits:
     """A row or a column of `length` bits. `one_for_each` says why it is that many."""
+    # A row is as good as a column, so the reader need not ask which is meant.
+    source.transpose = False
     matrix = read_matrix(source)
     if sorted(matrix.shape) != [1, length]:
         expected = f"one row or column of {many(length, 'bit')}, one for each {one_for_each}"
@@ -38,7 +40,7 @@ def read_support(source: Source, length: int) -> list[int]:
     words = [(number, word) for number, line in lines for word in words_of(line)]
     if _are_bits([word for _, word in words], length):
         return _ones(source, length)
-    source.notes += [f"line {title.number} is a title" for title in text.titles]
+    text.note_titles()
     return _columns(source, words, length, source.first_variable or 0)
 
 

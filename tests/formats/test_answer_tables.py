@@ -121,3 +121,11 @@ def test_lists_of_queries(tmp_path, text):
     (tmp_path / "plan").write_text("t1\nt4\n")
     with pytest.raises(av.InputError, match="line 2: the table has no query 't4'"):
         read_queries(Source(tmp_path / "plan"), CLEAN)
+
+
+def test_one_answer_in_two_spellings_tells_no_members_apart(write):
+    text = "name,q,r\na,caf\u00e9,0\nb,{},1\nc,tea,1\nd,tea,0\n"
+    assert len(av.read_table(write(text.format("cafe\u0301"))).symbols) == 4
+    for word in "caf\u00e9.", "\uff43af\u00e9":
+        with pytest.raises(av.InputError, match=r"line 3: .* has both"):
+            av.read_table(write(text.format(word)))

@@ -96,3 +96,15 @@ def test_without_stim_the_extra_is_named(read, monkeypatch):
 def test_only_stims_objects_are_taken():
     with pytest.raises(av.InputError, match=r"stim\.Circuit"):
         av.stim_matrices(np.eye(2))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.stim", "REPEAT 2 {\n  M 0\n}\nDETECTOR rec[1]\n"),
+        ("a.dem", "repeat 2 {\n  error(0.1) D0\n}\n```\n"),
+    ],
+)
+def test_a_bad_instruction_is_refused_with_its_line(write, name, text):
+    with pytest.raises(av.InputError, match="line 4: this is no valid Stim"):
+        read_error_model(write(text, name))

@@ -34,6 +34,10 @@ READ = [
     (MATRIX, "My checks,,\n1,1,0\n0,1,1\n", "2 x 3 matrix; line 1 is a title"),
     (MATRIX, "row1: 110\nrow2: 011\n", "2 x 3"),
     (MATRIX, "| a | b | c |\n|---|---|---|\n| 1 | 1 | 0 |\n| 0 | 1 | 1 |\n", "2 x 3"),
+    (MATRIX + " --transpose", "# H, transposed\n10\n11\n01", "GF(2) is 3"),
+    (MATRIX, '{"transposed": false, "H": [[1, 1]]}', "1 x 2"),
+    (MATRIX, "# HZ = [B^T | A^T]\n110\n011", "2 x 3"),
+    (MATRIX, "a,b,c\n1,1,0\n0,1,1\na,b,c\n1,0,0\n1,1,1", "4 x 3"),
     (MATRIX, "2 1 3\n0 1\n", "3 x 6"),
     (MATRIX + " --transpose", "10\n11\n01\n", "GF(2) is 3"),
     (MATRIX + " --transpose", ROWS_FIRST, "GF(2) is 3"),
@@ -78,6 +82,8 @@ READ = [
 ]
 REFUSED = [
     (MATRIX, ROWS_FIRST, "--no-transpose"),
+    (MATRIX, "# H^T\n10\n11\n01", "--no-transpose"),
+    (MATRIX, '{"transposed": true, "H": [[1], [1]]}', "--no-transpose"),
     (MATRIX, "Generator matrix:\n110\n011", "--no-generator"),
     (MATRIX, "G = [1 1 0; 0 1 1]", "--no-generator"),
     (MATRIX, "gen = [1 1 0; 0 1 1]", "--no-generator"),
