@@ -111,7 +111,7 @@ def _query_sets(inputs: Inputs) -> Iterator[Case]:
         call = f"av.min_queries(av.Family({d}, degree=2, sparsity=1), errors={errors})"
         yield Case(f"min-queries{' --errors 1' * errors}, d = {d}", command, call)
 
-    d, terms = inputs.size((4, 4), (6, 4))
+    d, terms = inputs.size((4, 4), (5, 8))
     command = f"min-queries --adaptive -d {d} --sparsity {terms} --method search"
     call = f"av.min_queries(av.Family({d}, sparsity={terms}), adaptive=True, method='search')"
     yield Case(f"min-queries --adaptive, d = {d}, sparsity {terms}", command, call)

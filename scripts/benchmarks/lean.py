@@ -1,6 +1,5 @@
 """The Lean checker beside the Python one, through the command line, in CPU seconds on all cores."""
 
-import os
 import resource
 import shutil
 import subprocess
@@ -15,7 +14,7 @@ import numpy as np
 import anova_verify as av
 from anova_verify.lean.build import program
 from benchmarks import codes
-from benchmarks.timing import Row
+from benchmarks.timing import Row, best_of
 
 SHIPPED = Path(__file__).parents[2] / "certificates"
 COMMAND = [sys.executable, "-m", "anova_verify"]
@@ -42,7 +41,8 @@ def both(case: str, path: Path, target: float | None) -> Row:
 def rows(seed: int, long: bool) -> Iterator[Row]:
     if shutil.which("lake") is None:
         return
-    program()
+    building = best_of(program, 1)
+    yield Row("building the checker, unless it is built", building, note="by the clock", cold=True)
     random = np.random.default_rng(seed)
     searches: dict[str, tuple[Callable[[], av.Answer], float | None]] = {
         "Tanner [155, 64, 20]": (lambda: av.null_weight(codes.tanner()), 300),
@@ -59,11 +59,6 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
             yield both(case, path, target)
         yield both("every shipped certificate", SHIPPED, 300)
         if long:
-            empty = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
-            cpu, wall, _ = timed([*COMMAND, "check", "--lean", folder / "code3.json"], env=empty)
-            yield Row(
-                "the first call, which builds", cpu, note=f"{wall:.0f} s by the clock", cold=True
-            )
             timed(
                 [*COMMAND, "export", folder / "code0.json", "--lean", "--out", folder / "project"]
             )

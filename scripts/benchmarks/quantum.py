@@ -29,8 +29,7 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
     if path := os.environ.get("CSS_CODES"):
         listed = [json.loads(line) for line in Path(path).read_text().splitlines()]
         yield _easy_codes([code for code in listed if code["d"] <= EASY_DISTANCE])
-        if long:
-            yield _settled_codes(listed)
+        yield _settled_codes(listed, 10 if long else 2)
     if long:
         yield _agreement(2000, seed)
         start = time.process_time()
@@ -69,19 +68,19 @@ def _easy_codes(listed: list[dict[str, Any]]) -> Row:
     return Row(case, ours, "the fastest on each", theirs, 2, note=note, stopped=stopped)
 
 
-def _settled_codes(listed: list[dict[str, Any]]) -> Row:
+def _settled_codes(listed: list[dict[str, Any]], limit: float) -> Row:
     """The time limit is on the clock, so a busy machine settles fewer."""
     times, lighter = [], []
     for code in listed:
         start = time.process_time()
-        answer = av.css_distance(*_matrices(code), time_limit=10, jobs=1)
+        answer = av.css_distance(*_matrices(code), time_limit=limit, jobs=1)
         if answer.lower > code["d"] or (code["exact"] and answer.upper < code["d"]):
             raise RuntimeError(f"{code['name']}: {answer}")
         if answer.status == "optimal":
             times.append(time.process_time() - start)
         if answer.upper < code["d"]:
             lighter.append(f"{code['name']} has a word of {answer.upper}")
-    case = f"the {len(times)} of {len(listed)} listed codes that are settled in 10 s each"
+    case = f"the {len(times)} of {len(listed)} listed codes that are settled in {limit} s each"
     return Row(case, sum(times), note="; ".join(lighter))
 
 
