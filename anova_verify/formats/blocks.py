@@ -30,6 +30,7 @@ _HEADING = re.compile(
     [^\W\d]\w*+[\W\dx]*+(?P<more>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_COLUMN_NAMES = re.compile(r"[^#%/]*\w\"?[,;\t]\"?\w")
 _RIGHT_SIDE = re.compile(r"syndromes?|rhs", re.IGNORECASE)
 # The rows of a block that are tested against all rows of another.
 _TESTED = 256
@@ -86,7 +87,7 @@ def _other_heading(remark: Line, above: list[Line], inside: bool) -> Line | None
     if names or _WHOLE.search(remark.text):
         return above[-1] if above else remark
     # Unknown words are a heading if the first rows have one too. Beside a lone row they are a note.
-    if not above or above[-1].text == remark.text:
+    if not above or above[-1].text == remark.text or _COLUMN_NAMES.match(above[-1].text):
         return None
     words, earlier_words = _HEADING.match(remark.text), _HEADING.match(above[-1].text)
     if not (words and earlier_words):

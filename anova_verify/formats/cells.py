@@ -33,7 +33,7 @@ def encode(lines: list[str], separator: str) -> tuple[list[str], Codes]:
     start = 2 * lead.shape[1]
     rests = defaultdict[str, int](count().__next__)
     rest_of_line = np.array([rests[line[start:]] for line in lines], np.intp)
-    flat, lengths = array("I"), []
+    flat, lengths = array("I"), list[int]()
     for rest in rests:
         if lengths and not len(lengths) % 2**12:
             tick("reading")

@@ -67,6 +67,7 @@ def test_unknown_words_over_each_block_are_headings(write):
         read_matrix(write(f"# bit flips\n{upper}# phase flips\n{lower}"))
     for note in "# the next two are new", "# 0101", "# ----", "# rows 3 and 4":
         assert len(read_matrix(write(f"# bit flips\n{upper}{note}\n{lower}"))) == 4
+    assert len(read_matrix(write("a,b,c\n1,1,0\n0,1,1\n# by Al\n1,0,0\n1,1,1"))) == 4
     assert len(read_matrix(write(f"# bit flips\n1111\n# checked twice\n{lower}"))) == 3
 
 
