@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, partial, reduce
 from itertools import combinations
 from operator import or_
-from typing import Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def odd_cover(sets: Iterable[Iterable[int]], d: int, **options: Unpack[Options])
         chosen = evidence.get("lower", {}).get("set")
         return None if chosen is None else tuple(chosen)
 
-    return solve(OddCover(d, sets), _search, witness, **options)
+    return solve(OddCover(d, cast(Any, sets)), _search, witness, **options)
 
 
 def worst_odd_cover(d: int, sets: int, method: str = "auto", **options: Unpack[Options]) -> Answer:
@@ -70,7 +70,7 @@ def construct_odd_cover(sets: Iterable[Iterable[int]], d: int) -> Monomial:
     >>> construct_odd_cover([(), (0,), (1,), (0, 1)], d=5)
     (2, 3, 4)
     """
-    return _construct(OddCover(d, sets))
+    return _construct(OddCover(d, cast(Any, sets)))
 
 
 def _construct(question: OddCover) -> Monomial:
@@ -159,7 +159,7 @@ def _search_worst(question: WorstOddCover, context: Context, zeros: int, method:
     context.submit("lower", {"rule": "covered-in-ball", "ball": zeros, "weight": weight}, size)
     if method == "auto":
         context.submit("upper", {"rule": "indicator", "zeros": zeros}, size)
-    extremal = OddCover(d, ball.indicator_terms(d, zeros))
+    extremal = OddCover(d, tuple(ball.indicator_terms(d, zeros) or ()))
     largest = context.ask(extremal, partial(_try_to_exceed, size=size), target=size + 1)
     if largest.lower > size:
         raise SolverError("the SAT solver reports a second point where an indicator is 1")

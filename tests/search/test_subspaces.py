@@ -165,6 +165,12 @@ def test_every_form_of_a_matrix_gives_one_question():
     assert len({css_distance(form(hx), form(hz), at_least=1).digest for form in forms}) == 1
 
 
+def test_a_bad_witness_is_refused_though_a_saved_certificate_has_the_answer(tmp_path):
+    assert null_weight(STEANE, out=tmp_path).status == "optimal"
+    with pytest.raises(InputError, match="the witness does not qualify"):
+        null_weight(STEANE, witness=[0, 1], out=tmp_path)
+
+
 def test_a_witness_is_the_first_upper_bound(blind):
     assert css_distance(STEANE, STEANE, witness=[2, 0, 1]).witness == (0, 1, 2)
     assert null_weight(STEANE, witness=[0, 3, 4]).witness == (0, 3, 4)

@@ -35,7 +35,7 @@ class Classification:
             raise GaveUp(str(error)) from None
         self.redundancy = self.shape.redundancy
         self.steps: list[Proof] = []
-        self.maps = self._labelled = 0
+        self._maps = 0
         # The columns of the code, if there is one.
         self.columns: Numbers | None = None
         # For each form, the number of its closed case and the places of that case's units.
@@ -108,8 +108,8 @@ class Classification:
     def _like(self, case: CodeCase, vectors: Numbers, keys: list[bytes], orders: Integers) -> None:
         numbers, units = zip(*(self._closed[key] for key in keys), strict=True)
         rows = np.column_stack([vectors, numbers, np.take_along_axis(orders, np.array(units), 1)])
-        self.maps += len(rows)
-        within("maps in a classification", self.maps, MAX_MAPS_IN_ALL)
+        self._maps += len(rows)
+        within("maps in a classification", self._maps, MAX_MAPS_IN_ALL)
         for start in range(0, len(rows), MAX_MAPS):
             self.steps.append({"like": packed_array(rows[start : start + MAX_MAPS])})
         case.strike(vectors)
@@ -139,6 +139,5 @@ class Classification:
         basis = (columns | 1 << np.arange(size))[self.redundancy :]
         outer = np.flatnonzero(np.append(columns, lasts[:1]) >= self.shape.boundary)
         marks = int((1 << outer).sum())
-        self._labelled += len(lasts)
-        loops = label.sized(self._labelled * LABEL_WORK / 2)
+        loops = label.counted(len(lasts) * LABEL_WORK)
         return loops(basis, lasts.astype(np.int64) | 1 << size, size + 1, marks, len(self.steps))

@@ -14,7 +14,7 @@ def has_chain(checks: Sparse) -> bool:
     """Whether most checks have two links, and there are heavier columns to start from."""
     ones = checks.transposed.weights
     links = np.bincount(checks.owners[ones[checks.items] == 2])
-    return 4 * np.count_nonzero(links == 2) > 3 * len(checks) and bool(ones.max() > 2)
+    return bool(4 * np.count_nonzero(links == 2) > 3 * len(checks) and ones.max() > 2)
 
 
 def along_chain(checks: Sparse, random: np.random.Generator) -> Indices:
