@@ -1,8 +1,8 @@
 """The adversary against a plain reading of its page, and the limits of the adaptive rules."""
 
+import itertools
 import math
 import random
-from itertools import count, product
 
 import pytest
 
@@ -21,7 +21,7 @@ STILL = {"members": packed_array(range(4)), "queries": packed_array(range(4))}
 
 def adversary(question, *steps):
     lists = [numbers for step in steps for numbers in step]
-    sizes, numbers = packed_array(list(map(len, lists))), packed_array(sum(lists, []))
+    sizes, numbers = packed_array(list(map(len, lists))), packed_array([*itertools.chain(*lists)])
     symmetries = [STILL, TURN] if getattr(question, "table", None) == av.Table(ROWS) else []
     return Use(question, "lower", "adversary", sizes=sizes, numbers=numbers, symmetries=symmetries)
 
@@ -30,7 +30,7 @@ def least_queries(spares, arity):
     def runs(n, spare):
         return sum(math.comb(n, i) * (arity - 1) ** i for i in range(spare + 1))
 
-    return next(n for n in count() if sum(runs(n, spare) for spare in spares) <= arity**n)
+    return next(n for n in itertools.count() if sum(runs(n, spare) for spare in spares) <= arity**n)
 
 
 def plain_bound(errors, steps):
@@ -154,7 +154,7 @@ def test_the_longest_run_may_be_in_any_batch(monkeypatch):
 
 
 def test_the_weights_of_answers_are_odd_powers():
-    for arity, asked in product([2, 3, 4], [1, 70]):
+    for arity, asked in itertools.product([2, 3, 4], [1, 70]):
         base = {2: 3, 3: 3, 4: 5}[arity]
         assert adaptive_tree.answer_weight(asked, arity) == base**asked % 2**64
 
