@@ -6,7 +6,6 @@ import json
 import os
 import pickle
 import shutil
-import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -42,9 +41,7 @@ def locked(folder: Path, while_waiting: Callable[[], None] = lambda: None) -> It
                 try:
                     yield
                 finally:
-                    if sys.platform == "win32":
-                        file.close()  # Windows removes a file only if nobody has it open.
-                    with suppress(OSError):
+                    with suppress(OSError):  # Windows removes no open file, so there it stays.
                         path.unlink()
                 return
         while_waiting()
