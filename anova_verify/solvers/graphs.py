@@ -37,4 +37,5 @@ def recolouring(edges: ArrayLike, old: Sequence[int], new: Sequence[int]) -> lis
 def _graph(edges: ArrayLike, vertices: int) -> Any:
     import igraph
 
-    return igraph.Graph(n=vertices, edges=np.reshape(edges, (-1, 2)).tolist())
+    starts, ends = np.reshape(edges, (-1, 2)).T.tolist()  # Twice as quick as a list for each edge.
+    return igraph.Graph(n=vertices, edges=zip(starts, ends, strict=True))

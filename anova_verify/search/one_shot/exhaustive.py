@@ -26,7 +26,7 @@ FIRST_PAIRS, DIFFERENCES_A_POINT, MAX_ENTRIES = 2**14, 6, 2**25
 # The rows among which a split seeks the one with fewest orbits.
 SPLIT_ROWS = 32
 # The work of starting a case, the most for a long stride, and the least that is worth a split.
-CASE_WORK, STRIDE_WORK, SPLIT_WORK = 200_000, 10**6, 10**7
+CASE_WORK, STRIDE_WORK, SPLIT_WORK = 200_000, 4 * 10**6, 10**7
 
 
 class Exhaustive:

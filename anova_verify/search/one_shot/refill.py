@@ -96,5 +96,5 @@ def _refill(problem: Problem, stack: Stack, orbits: Integers, draws: Integers) -
         best = max(best, filled)
         # A loss of one orbit is taken now and then, so that the search moves on.
         if filled >= kept_columns or (count + 1 >= kept_orbits and draw >> 8 & 7 == 0):
-            kept[:], kept_orbits, kept_columns = taken, count, filled
+            kept, taken, kept_orbits, kept_columns = taken, kept, count, filled
     return best

@@ -19,8 +19,8 @@ SLICE = 2**18
 # For each query: how often it is asked, the weight of the unmet rows that it meets, that of the
 # rows that it meets and that have nothing to spare, and the step at which it last changed.
 TIMES, GAIN, LOSS, CHANGED = range(4)
-# For each row: how many more queries it needs, and its weight.
-NEED, WEIGHT = range(2)
+# For each row: how many more queries it needs, and its weight. Then a list of the unmet rows.
+NEED, WEIGHT, UNMET = range(3)
 
 
 @helper
@@ -44,11 +44,11 @@ def _change(rows: Bits, columns: Bits, needs: Array, scores: Array, query: int, 
 
 
 @helper
-def _best(scores: Array, kind: int, among: Bits, low: int, high: int, step: int) -> int:
-    """The query of most gain or least loss, and longest unchanged, that is asked so often."""
+def _best(scores: Array, kind: int, among: Array | Bits, most: int, step: int) -> int:
+    """The query of most gain or least loss, and longest unchanged, asked at most so often."""
     best, top, sign = -1, 0, 1 if kind == GAIN else -1
     for query in range(len(among)):
-        if among[query] and low <= scores[TIMES, query] <= high:
+        if among[query] and scores[TIMES, query] <= most:
             # A query that has just changed comes last.
             score = sign * scores[kind, query] - 2**50 * (scores[CHANGED, query] >= step - 1)
             older = score == top and scores[CHANGED, query] < scores[CHANGED, best]
@@ -59,28 +59,28 @@ def _best(scores: Array, kind: int, among: Bits, low: int, high: int, step: int)
 
 @Kernel
 def exchange(
-    rows: Bits, columns: Bits, needs: Array, scores: Array, size: int, most: int, work: int
+    rows: Bits, columns: Bits, needs: Array, scores: Array, excess: int, most: int, step: int
 ) -> bool:
-    """Whether `size` queries, each at most `most` times, meet all rows before the work is spent."""
-    anything, unmet = np.ones(rows.shape[1], np.uint8), np.empty(len(rows), np.int64)
-    step = scores[CHANGED].max()
+    """Whether `excess` fewer queries, each at most `most` times, meet all rows within a slice."""
+    unmet, work = needs[UNMET], SLICE
     while work > 0:
         step, count = step + 1, 0
-        if scores[TIMES].sum() >= size:
-            query = _best(scores, LOSS, anything, 1, most, step)
+        if excess >= 0:
+            query = _best(scores, LOSS, scores[TIMES], most, step)
             work -= _change(rows, columns, needs, scores, query, -1)
-            scores[CHANGED, query] = step
+            scores[CHANGED, query], excess = step, excess - 1
         for row in range(len(rows)):
             unmet[count] = row
             count += needs[NEED, row] > 0
-        if scores[TIMES].sum() < size and count:
+        if excess < 0 and count:
             row = unmet[(step * 7919 + step // 61) % count]
-            query = _best(scores, GAIN, rows[row], 0, most - 1, step)
+            query = _best(scores, GAIN, rows[row], most - 1, step)
             work -= _change(rows, columns, needs, scores, query, 1)
-            scores[CHANGED, query] = step
+            scores[CHANGED, query], excess = step, excess + 1
         work -= len(rows) + 4 * rows.shape[1]
-        done = scores[TIMES].sum() <= size
-        for row in unmet[:count]:
+        done = excess <= 0
+        for place in range(count):
+            row = unmet[place]
             if needs[NEED, row] > 0:
                 needs[WEIGHT, row], done = needs[WEIGHT, row] + 1, False
                 _add(scores, GAIN, rows[row], 1)
@@ -105,24 +105,25 @@ class Swaps:
 
     def run(self) -> None:
         differences, context = self.differences, self.differences.context
+        most = copies(differences.question)
         while context.upper > 1:
             tick(f"seeking a plan of {context.upper - 1} queries")
             context.work.spend(SLICE)
+            times, step = self._scores[TIMES], self._scores[CHANGED].max()
             state = self._supports.rows, self._columns, self._needs, self._scores
-            if exchange.compiled(
-                *state, int(context.upper) - 1, copies(differences.question), SLICE
-            ):
-                points = np.repeat(differences.usable, self._scores[TIMES], axis=0)
-                if self._supports.add(differences.missed(points)):
-                    self._begin(self._supports.rows, self._scores[TIMES])
-                    within("entries in the listed supports", self._columns.size, MAX_ENTRIES)
-                    context.work.spend(4 * self._columns.size)
-                else:
-                    differences.submit(points)
+            if not exchange.compiled(*state, times.sum() + 1 - int(context.upper), most, step):
+                continue
+            points = np.repeat(differences.usable, times, axis=0)
+            if self._supports.add(differences.missed(points)):
+                self._begin(self._supports.rows, times)
+                within("entries in the listed supports", self._columns.size, MAX_ENTRIES)
+                context.work.spend(4 * self._columns.size)
+            else:
+                differences.submit(points)
 
     def _begin(self, rows: Bits, times: Array) -> None:
         self._columns = np.ascontiguousarray(rows.T)
         needs = self.differences.demand - times[times > 0] @ self._columns[times > 0]
-        self._needs = np.array([needs, np.ones_like(needs)])
+        self._needs = np.array([needs, np.ones_like(needs), np.zeros_like(needs)])
         gains, losses = rows[needs > 0].sum(axis=0), rows[needs >= 0].sum(axis=0)
         self._scores = np.array([times, gains, losses, np.full_like(times, -2)], np.int64)
