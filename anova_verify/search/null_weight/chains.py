@@ -31,7 +31,8 @@ def along_chain(checks: Sparse, random: np.random.Generator) -> Indices:
     edges = np.append(checks.edges, len(checks.items) + columns.edges[1:])
     ends = np.append(len(checks) + checks.items, columns.items)
     costs = np.append(lengths[checks.items], np.zeros(len(columns.items)))
-    graph = csr_array((costs, ends, edges), shape=(len(edges) - 1,) * 2)
+    places = ends.astype(np.int32), edges.astype(np.int32)  # As SciPy's graph routines want them.
+    graph = csr_array((costs, *places), shape=(len(edges) - 1,) * 2)
     start = random.choice(np.flatnonzero(ones == ones[ones > 2].min()))
     distances = dijkstra(graph, indices=len(checks) + start)
     farthest = np.zeros(checks.width)
