@@ -1,5 +1,6 @@
 """Users' members, queries and answers are any values. A certificate holds them as text."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -39,6 +40,24 @@ def frame_rows(frame: Any) -> list[list[Any]]:
     if len(set(frame.columns)) < len(columns):
         raise InputError("a query is listed twice among the data frame's columns")
     return [[column[row] for column in columns] for row in range(len(frame))]
+
+
+def frame_members(frame: Any) -> Sequence[Any]:
+    """Its index. A column of names is refused: as a query, it alone would identify every member."""
+    index = list(getattr(frame, "index", range(len(frame))))
+    if len(index) < 2 or not all(isinstance(label, int) for label in index):
+        return index
+    words = {name: {x for x in frame[name] if isinstance(x, str)} for name in frame.columns}
+    uses = Counter(word for column in words.values() for word in column)
+    for name, column in words.items():
+        own_words = len(column) == len(index) and all(uses[word] == 1 for word in column)
+        # pandas.read_csv gives this name to the index that to_csv wrote.
+        if own_words or name == "Unnamed: 0":
+            raise InputError(
+                f"the column {brief(name)} looks like the members' names: make it the index or, "
+                "if it is a query, give members"
+            )
+    return index
 
 
 def numbered(answers: Any) -> tuple[tuple[Any, ...], NDArray[np.intp]]:

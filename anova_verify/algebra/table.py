@@ -7,7 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from anova_verify.algebra.symbols import frame_rows, name_of, names_of, numbered, plain
+from anova_verify.algebra.symbols import (
+    frame_members,
+    frame_rows,
+    name_of,
+    names_of,
+    numbered,
+    plain,
+)
 from anova_verify.model.bits import sequence
 from anova_verify.model.errors import InputError, brief, within
 from anova_verify.model.table import DIGITS, MAX_ANSWERS, WrittenTable, digit_shifts
@@ -35,9 +42,9 @@ class Table(WrittenTable):
     ) -> None:
         within("answers in a table", math.prod(getattr(answers, "shape", ())), MAX_ANSWERS)
         if hasattr(answers, "columns"):
-            members = getattr(answers, "index", None) if members is None else members
-            queries = answers.columns if queries is None else queries
-            answers = frame_rows(answers)
+            frame, answers = answers, frame_rows(answers)
+            members = frame_members(frame) if members is None else members
+            queries = frame.columns if queries is None else queries
         symbols, numbers = numbered(answers)
         members = sequence("members", range(len(numbers)) if members is None else members)
         queries = sequence("queries", range(numbers.shape[1]) if queries is None else queries)

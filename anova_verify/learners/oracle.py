@@ -29,6 +29,7 @@ BATCH_SECONDS = 1.0
 FIRST_BATCH = 16
 GROWTH = 8
 NO_QUESTION: Question = {}
+ROW_FOR_EACH_POINT = "An oracle gets an array with a row for each point, so x0 is points[:, 0]."
 
 
 class Asking(TypedDict, total=False):
@@ -52,6 +53,7 @@ class Kind:
     hand: makes its argument, which it may keep or change, from our points.
     read: its reply to these points as a new vector, with NaN for an answer that cannot be used.
     point: one of our points as the user knows it, for an exception.
+    usage: what to tell a user whose oracle fails as one written for a single point would.
     """
 
     expected: str
@@ -59,14 +61,16 @@ class Kind:
     hand: Callable[[Array], Any]
     read: Callable[[Any, Array], Array]
     point: Callable[[Array], Any] = np.copy
+    usage: str = ROW_FOR_EACH_POINT
 
 
 def _read_bits(reply: Any, points: Array) -> Array:
     try:
         return as_vector(reply, len(points), "the oracle's answers").copy()
-    except InputError:
+    except InputError as error:
         listed = isinstance(reply, list | tuple) or np.ndim(reply) == 1
         if not listed or len(reply) != len(points) or np.iterable(next(iter(reply))):
+            error.add_note(ROW_FOR_EACH_POINT)
             raise
     # The bits among the answers are still worth keeping.
     numbers = (x if isinstance(x, int | float | np.number | np.bool) else None for x in reply)
@@ -201,6 +205,8 @@ class Counted:
             vars(error)["point"] = point = self._kind.point(points[0])
             others = f" and the {len(points) - 1:,} points after it" if len(points) > 1 else ""
             error.add_note(f"The oracle was asked {_shown(point)}{others}.")
+            if type(error) in (IndexError, TypeError, ValueError) and self._kind.usage:
+                error.add_note(self._kind.usage)
             raise
         seconds, good = time.monotonic() - started, np.isfinite(values)
         if not good.all():

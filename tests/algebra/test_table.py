@@ -84,3 +84,12 @@ def test_repeats_are_set_exactly_where_they_can_matter():
     assert "repeats" not in MinQueries(family, errors=1).text
     assert MinQueries(family, errors=1, repeats=True).repeats
     assert MinQueries(family, adaptive=True, errors=1).repeats
+
+
+@pytest.mark.parametrize("names", [{"fault": ["none", "fuse", "bulb"]}, {"Unnamed: 0": [0, 1, 2]}])
+def test_a_frames_column_of_names_is_not_taken_for_a_query(names):
+    frame = pd.DataFrame({"lamp": ["on", "off", "off"], **names, "volts": [12, 0, 12]})
+    with pytest.raises(av.InputError, match="looks like the members' names"):
+        av.Table(frame)
+    assert av.min_queries(av.Table(frame.set_index([*names]))).upper == 2
+    assert av.min_queries(av.Table(frame, members=range(3))).upper == 1

@@ -155,3 +155,14 @@ def test_a_plan_past_the_limit_is_refused_before_any_query():
             learn(pytest.fail, family)
     with pytest.raises(LimitError, match="one array"):
         plan(Family(1000, degree=2))
+
+
+@pytest.mark.parametrize("oracle", [lambda x: x[0] & x[1], lambda x: x[30], lambda a, b, c: a])
+def test_an_oracle_for_a_single_point_is_told_what_it_gets(oracle):
+    with pytest.raises((InputError, IndexError, TypeError), match="a row for each point"):
+        learn(oracle, Family(3))
+
+
+def test_a_polynomial_in_fewer_variables_is_no_oracle_for_the_family():
+    with pytest.raises(InputError, match="d = 2, and the family has d = 5"):
+        learn(Polynomial.parse("x0*x1"), Family(5, degree=2))

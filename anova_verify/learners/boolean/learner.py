@@ -90,6 +90,11 @@ def learn(
         with asking_table(one_at_a_time(oracle), family, adaptive, faults.errors, **asking) as ask:
             return family.members[learn_table(ask, family, adaptive, faults.errors, repeats=True)]
     plans.require_family(family)
+    if isinstance(oracle, Polynomial) and oracle.d != family.d:
+        raise InputError(
+            f"the oracle is a polynomial with d = {oracle.d}, and the family has d = {family.d}: "
+            "give the polynomial the same d"
+        )
     most = plans.most_queries(family.d)
     if extra is not None:
         within("extra queries", integer("extra", extra), most)

@@ -59,7 +59,7 @@ def asking_table(
         "adaptive": adaptive or None,
         "errors": errors or None,
     }
-    kind = Kind("one of the table's symbols", np.int64, np.copy, read, query)
+    kind = Kind("one of the table's symbols", np.int64, np.copy, read, query, usage="")
     with Counted(places, question, kind, **asking) as counted:
         yield lambda queries: counted(np.array(queries, np.int64)[:, None]).tolist()
 
