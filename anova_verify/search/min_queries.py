@@ -10,7 +10,7 @@ from anova_verify.algebra.arrays import as_bits
 from anova_verify.algebra.table import Table
 from anova_verify.model.answer import Answer
 from anova_verify.model.bits import to_strings
-from anova_verify.model.errors import LimitError, Unfinished, integer
+from anova_verify.model.errors import InputError, LimitError, Unfinished, brief, integer
 from anova_verify.model.family import Family
 from anova_verify.model.questions import Identifies, MinQueries, Queries, TableQueries
 from anova_verify.runtime.run import Options
@@ -52,6 +52,8 @@ def min_queries(
     >>> min_queries(Table([["a", "x"], ["a", "y"], ["a", "z"]], queries=["left", "right"])).witness
     ('right',)
     """
+    if not isinstance(family, Family | Table):
+        raise InputError(f"expected a Family or a Table, not {brief(family)}")
     question: Queries
     if isinstance(family, Table):
         table = family if allowed is None else _restricted(family, allowed)

@@ -22,12 +22,14 @@ class Method:
 
     What it wants to carry from one turn to the next, it keeps itself. A method that is not `exact`
     may improve a bound, but cannot be counted on to end. One that is not `ready` misses the round.
+    One that is costly to start waits until `after` so much work, or until the others have ended.
     """
 
     run: Callable[[], object]
     share: float = 1
     exact: bool = True
     ready: Callable[[], object] = lambda: True
+    after: float = 0
 
 
 def take_turns(
@@ -40,8 +42,9 @@ def take_turns(
     """
     waiting, longest, reason = list(methods), first, None
     while ready := [method for method in waiting if method.ready()]:
-        largest = max(method.share for method in ready)
-        for method in ready:
+        due = [method for method in ready if method.after <= work.spent] or ready
+        largest = max(method.share for method in due)
+        for method in due:
             tick()
             try:
                 with work.turn(longest * method.share / largest):

@@ -152,6 +152,13 @@ def test_a_method_at_its_own_limit_drops_out_and_the_clock_stops_all():
         take_turns(Work(), [Method(pytest.fail)])
 
 
+def test_a_costly_method_waits_for_its_work_or_for_the_others_to_end():
+    work, started = Work(), []
+    late = [Method(lambda: started.append(work.spent), after=after) for after in (10, 10**9)]
+    take_turns(work, [Method(lambda: work.spend(50)), *late], first=8, growth=2)
+    assert started == [8 + 16 + 32, 8 + 16 + 32 + 50]
+
+
 def test_heuristics_alone_do_not_run_for_ever():
     work = Work()
     take_turns(work, [Method(lambda: work.spend(math.inf), exact=False)])

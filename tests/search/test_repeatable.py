@@ -1,6 +1,8 @@
 """The same question gives the same certificate, whatever the cores and the speed of the clock."""
 
 import itertools
+import subprocess
+import sys
 import time
 from functools import partial
 from random import Random
@@ -59,3 +61,25 @@ def test_three_runs_give_the_same_two_fits(monkeypatch):
     answers = av.Polynomial(12, Random(0).sample(family.allowed_monomials, 12))(points)
     first, *others = three_runs(partial(av.fit, family, points, answers), monkeypatch)
     assert first.unique is False and others == [first, first]
+
+
+SMALL = """
+import sys
+import numpy as np
+import anova_verify as av
+table = av.Table(np.random.default_rng(1).integers(3, size=(20, 15)))
+family = av.Family(4, degree=2, sparsity=1)
+answers = [
+    av.min_queries(problem, adaptive, errors=errors)
+    for problem in (table, family) for adaptive in (False, True) for errors in (0, 1)
+]
+"""
+
+
+def test_small_questions_load_no_numba_and_get_the_same_certificates_with_it():
+    shown = "print([answer.certificate.text for answer in answers], 'numba' in sys.modules)"
+    plain = subprocess.check_output([sys.executable, "-W", "error", "-c", SMALL + shown], text=True)
+    import numba  # noqa: F401  Once it is loaded, the same loops are compiled.
+
+    exec(SMALL, scope := {})
+    assert plain == f"{[answer.certificate.text for answer in scope['answers']]} False\n"

@@ -4,9 +4,11 @@ import math
 import random
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.checker.replay.sets import SetSearch
 from anova_verify.model.questions import MinQueries, TableQueries
 from anova_verify.search.one_shot.exhaustive import Exhaustive
 from anova_verify.search.one_shot.formulas import table_formulas
@@ -50,6 +52,21 @@ def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats
             question = TableQueries(av.Table(rows), False, errors, repeats)
             answer = solve(question, search, lambda _: None)
             assert optimum(answer) == least_plan(rows, errors, repeats), rows
+
+
+def test_the_checker_does_not_repeat_the_enumeration(monkeypatch):
+    table = av.Table(np.unique(np.random.default_rng(1).random((30, 20)) < 0.3, axis=0))
+    sizes, start = [], SetSearch.start
+    monkeypatch.setattr(SetSearch, "start", lambda *given: sizes.append(given[2]) or start(*given))
+    answer = av.min_queries(table)
+    assert answer.basis["lower"] == "replay" and sizes.count(answer.upper - 1) == 1
+    av.check(answer.certificate)
+    assert sizes.count(answer.upper - 1) == 2
+
+
+def test_bare_rows_are_refused():
+    with pytest.raises(av.InputError, match="a Family or a Table"):
+        av.min_queries([[0, 1], [1, 0]])
 
 
 def test_supports_that_were_not_listed_are_added(monkeypatch):

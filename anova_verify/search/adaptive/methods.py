@@ -107,8 +107,9 @@ def _play(game: Game, context: Context, *others: Method) -> None:
 def table_search(question: TableQueries, context: Context, plans: bool = True) -> None:
     """Of two equal bounds the first is kept, so one-shot `plans` wait while a tree is quick."""
     table_formulas(pairs := Pairs(question, context))
-    values = question.table.codes.size * question.table.arity
-    if plans and values * 100 ** min(question.errors, 5) > 4 * QUICK_VALUES:
+    table = question.table
+    runs = 100 ** min(question.errors, 5)  # Roughly what each wrong answer multiplies a tree by.
+    if plans and table.codes.size * table.arity * runs > 4 * QUICK_VALUES:
         repeated_plan(pairs)
     try:
         _play(Game(question, (), Listing(question)), context)

@@ -59,12 +59,13 @@ def _for_codes(question: MinQueries, context: Context) -> list[Method]:
 
 def _for_any_family(question: MinQueries, context: Context) -> list[Method]:
     local_search = LocalSearch(differences := Differences(question, context))
-    direct = [Method(local_search.run, 1, exact=False), *_by_columns(question, context)]
-    solvers = _by_solvers(differences)
+    exchanges = Method(local_search.run, 1, exact=False)
+    columns, solvers = _by_columns(question, context), _by_solvers(differences)
     if question.errors and differences.width <= MAX_POINTS:
-        rest = [replace(method, share=method.share / 4) for method in direct[1:] + solvers]
-        return [*_on_supports(local_search), direct[0], *_after(SOLVER_WORK, context, rest)]
-    return direct + _after(SOLVER_WORK * (not question.errors), context, solvers)
+        rest = [replace(m, share=m.share / 4, after=SOLVER_WORK) for m in columns + solvers]
+        return [*_on_supports(local_search), exchanges, *rest]
+    after = 0 if question.errors else SOLVER_WORK
+    return [exchanges, *columns, *(replace(method, after=after) for method in solvers)]
 
 
 def _by_columns(question: MinQueries, context: Context) -> list[Method]:
@@ -99,19 +100,17 @@ def _by_solvers(differences: Differences) -> list[Method]:
 def _on_supports(local_search: LocalSearch) -> list[Method]:
     """The searches among listed queries, for a bound and for a plan."""
     differences = local_search.differences
-    swaps = Method(_lazily(lambda: Swaps(differences, local_search.points)), 8, exact=False)
-    exhaustive = Method(_lazily(partial(Exhaustive, differences)), 48)
-    return [exhaustive, *_after(NUMBA_WORK, differences.context, [swaps])]
+    swaps = _lazily(lambda: Swaps(differences, local_search.points))
+    return [
+        Method(_lazily(partial(Exhaustive, differences)), 48),
+        Method(swaps, 8, exact=False, after=NUMBA_WORK),
+    ]
 
 
 def _lazily(make: Callable[[], Any]) -> Callable[[], object]:
     """The method `run` of what is made in its first turn, and kept for the later ones."""
     made = cache(make)
     return lambda: made().run()
-
-
-def _after(work: float, context: Context, methods: list[Method]) -> list[Method]:
-    return [replace(method, ready=lambda: context.work.spent >= work) for method in methods]
 
 
 def by_ilp(question: MinQueries, context: Context) -> None:
@@ -142,7 +141,7 @@ def table_auto(question: TableQueries, context: Context) -> None:
     methods = [
         *_on_supports(local_search),
         Method(local_search.run, 3, exact=False),
-        *_after(TABLE_SOLVER_WORK, context, [Method(_lazily(partial(HittingSet, pairs)), 3)]),
+        Method(_lazily(partial(HittingSet, pairs)), 3, after=TABLE_SOLVER_WORK),
     ]
     reason = take_turns(context.work, methods, first=SECOND / 500, growth=1.5)
     raise GaveUp(reason or "the table is too large for the exact methods")
