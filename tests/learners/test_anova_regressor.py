@@ -88,3 +88,26 @@ def test_columns_that_hide_each_other_in_a_large_fit(multiplications, monkeypatc
     X[:, 1] = 0.98 * X[:, 0] + 0.02 * X[:, 1]
     y = 100 * (X[:, 0] - X[:, 1]) + np.sin(9 * X[:, 2]) + random.normal(0, 0.1, len(X))
     assert AnovaRegressor().fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]) > 0.98
+
+
+def test_a_factorial_design_shows_an_interaction_of_three_without_its_pairs():
+    X = np.tile(2 * np.indices((2, 2, 2)).reshape(3, 8).T - 1, (3, 1))
+    y = 3 * X[:, 0] + 2 * X.prod(axis=1) + np.random.default_rng(0).normal(0, 0.1, 24)
+    indices = AnovaRegressor(order=3).fit(X, y).model_.sobol()
+    assert indices.total == pytest.approx([1, 4 / 13, 4 / 13], abs=0.03)
+
+
+def test_a_product_of_three_is_found_with_no_smaller_effect():
+    X = np.random.default_rng(0).uniform(-1, 1, (600, 8))
+    fitted = AnovaRegressor(order=3).fit(X, X[:, 2:5].prod(axis=1))
+    assert fitted.model_.sobol().sets[2, 3, 4] > 0.95
+
+
+def test_numbers_as_text_are_categories_only_when_declared():
+    X, y = pd.DataFrame({"power": ["?", *map(str, range(50))]}), np.arange(51)
+    with pytest.raises(InputError, match=r"power holds numbers as text, beside the word '\?'"):
+        AnovaRegressor().fit(X, y)
+    declared = AnovaRegressor().fit(X.astype("category"), y)
+    assert declared.predict(X) == pytest.approx(
+        AnovaRegressor(categorical=["power"]).fit(X, y).predict(X)
+    )

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from anova_verify.learners.real.columns import read_columns
+from anova_verify.learners.real.columns import is_categorical, read_columns, refuse_numbers_as_text
 from anova_verify.learners.real.from_samples import fit_model
 from anova_verify.learners.real.inputs import (
     Names,
@@ -58,7 +58,12 @@ class AnovaRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"X needs a column, and a row for each of the {len(target)} values")
         given = column_names(X) if hasattr(X, "columns") else ()
         weights = _weights(sample_weight, len(target))
-        model = fit_model(columns, target, weights, order, given, self._coded(given, len(columns)))
+        coded = self._coded(given, len(columns))
+        coded |= {i for i, dtype in enumerate(getattr(X, "dtypes", ())) if is_categorical(dtype)}
+        for i, column in enumerate(columns):
+            if i not in coded:
+                refuse_numbers_as_text(given[i] if given else f"x{i}", column)
+        model = fit_model(columns, target, weights, order, given, coded)
         with reading("X"):
             validate_data(self, X, skip_check_array=True)
         self.model_ = model

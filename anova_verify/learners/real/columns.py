@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.learners.real.inputs import reading, reals, refuse_false_numbers
-from anova_verify.model.errors import InputError
+from anova_verify.model.errors import InputError, brief
 
 Column = NDArray[Any]
 Label = str | int | float | None
+
+# Among this many categories, little is lost by not knowing their order.
+MOST_NUMBERED_CATEGORIES = 20
 
 
 def read_columns(name: str, table: Any) -> list[Column]:
@@ -29,9 +32,33 @@ def read_columns(name: str, table: Any) -> list[Column]:
         return [_column(name, part) for part in parts]
 
 
+def is_categorical(dtype: object) -> bool:
+    return str(dtype).lower().startswith(("categor", "enum"))
+
+
+def refuse_numbers_as_text(name: str, column: Column) -> None:
+    """One stray word makes pandas read a column as text. As categories, its order would be lost."""
+    texts = {x for x in column if isinstance(x, str)} if column.dtype == object else set()
+    words = {text for text in texts if not _is_number(text)}
+    if len(texts) - len(words) > max(MOST_NUMBERED_CATEGORIES, len(words)):
+        stray = f", beside the word {brief(min(words))}" if words else ""
+        raise InputError(
+            f"{name} holds numbers as text{stray}: convert it to numbers, with NaN for a missing "
+            "value, or list it in categorical"
+        )
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
 def _column(name: str, part: Any) -> Column:
     refuse_false_numbers(name, part)
-    declared = str(part.dtype).lower().startswith(("categor", "enum"))
+    declared = is_categorical(part.dtype)
     column = np.asarray(part)
     if column.dtype.kind not in "OUS" and not declared:
         return reals(name, column)

@@ -7,6 +7,7 @@ components that are absent, enlarges those that use all they have, refits, and d
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 from scipy.special import chdtri
@@ -22,6 +23,7 @@ SETTLED = 0.998
 MOST_COLUMNS = 2000
 MOST_IN_INTERACTION = 256
 NEW_IN_ROUND = 40
+MOST_ABSENT_PARENTS = 256
 MOST_ENTRIES = 2**20
 # The numbers in one block of rows, and the scores in one search for interactions.
 BLOCK, MOST_SCORES = 2**21, 2**22
@@ -68,7 +70,7 @@ class Selection:
         self._variables = [i for i, basis in enumerate(bases) if len(basis.tables)]
         wanted = {(): 1} | self._first_effects()
         for round_ in range(ROUNDS + order):
-            if not self._add(wanted):
+            if not self._add(wanted) and round_ >= order - 1:
                 break
             before = self._noise
             self._fit(4)
@@ -207,8 +209,8 @@ class Selection:
     def _interactions(self, residuals: Reals, order: int) -> dict[Monomial, int]:
         """The sets, of a parent and one more variable, whose products follow the residuals.
 
-        Parents are the variables and the chosen interactions. In a large problem only the most
-        important ones are tried, and only their smoothest tables.
+        Parents are the variables, the chosen interactions and, if they are few, the absent ones.
+        In a large problem only the most important ones are tried, and only their smoothest tables.
         """
         variables, rows = self._variables, len(residuals)
         if order < 2 or len(variables) < 2 or self._noise < 1e-7:
@@ -216,6 +218,7 @@ class Selection:
         depth = int(np.clip((SEARCH / rows) ** 0.5 / len(variables), 1, 5))
         singles = [self.chosen.get((i,)) or component(self.bases, (i,)) for i in variables]
         parents = singles + [part for key, part in self.chosen.items() if 1 < len(key) < order]
+        parents += self._absent_parents(order)
         parents.sort(key=lambda part: -self.posterior.used[part.columns].sum())
         parents = parents[: max(min(SEARCH // rows, MOST_SCORES) // (depth**2 * len(variables)), 8)]
         z = self._scores(parents, singles, depth, residuals)
@@ -233,6 +236,14 @@ class Selection:
             if new and len(found) < min(NEW_IN_ROUND, len(variables)) and self._fits(key):
                 found[key] = 24
         return found
+
+    def _absent_parents(self, order: int) -> list[Component]:
+        """Variables can interact though no smaller set of them does, as in x0 x1 x2 on [-1, 1]."""
+        sizes = range(2, order)
+        if sum(math.comb(len(self._variables), size) for size in sizes) > MOST_ABSENT_PARENTS:
+            return []
+        keys = (key for size in sizes for key in combinations(self._variables, size))
+        return [component(self.bases, key) for key in keys if key not in self.chosen]
 
     def _fits(self, key: Monomial) -> bool:
         """Whether the table can be stored, if need be at a low resolution."""
