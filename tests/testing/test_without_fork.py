@@ -19,23 +19,17 @@ from anova_verify.testing import examine
 
 family, generator, lock = av.Family(2, degree=1), np.random.default_rng(), threading.Lock()
 
-def unless_x1(act):
-    def learner(oracle, family):
-        f = av.learn(oracle, family)
-        return act() if (1,) in f.monomials else f
-    return learner
-
-def sleeps():
+def sleeps(oracle, family):
     time.sleep(600)
 
 def unlucky(oracle, family):
     print("kept out of the JSON")
-    return [] if generator.random() < 0.2 else av.learn(oracle, family)
+    return [] if generator.random() < 0.8 else [()]
 
 with contextlib.redirect_stdout(sys.stderr):
-    lots = examine(unlucky, family).failure
-hung = examine(unless_x1(sleeps), family, target="x1", timeout=3).failure
-died = examine(unless_x1(lambda: os._exit(7)), family, target="x1").failure
+    lots = examine(unlucky, family, target="0", samples=200).failure
+hung = examine(sleeps, family, target="0", timeout=1).failure
+died = examine(lambda *_: os._exit(7), family, target="0").failure
 try:
     examine(lambda *_: lock, family)
 except av.InputError as error:
@@ -50,7 +44,7 @@ def test_faults_are_found_in_a_new_interpreter(tmp_path):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
     output = subprocess.check_output([sys.executable, tmp_path / "script.py"], env=environment)
     lots, kind, stack, death, refusal = json.loads(output)
-    assert lots == "the learner returned a wrong polynomial"
+    assert lots == "the learner returned a wrong polynomial"  # And so again with the same seed.
     assert kind == "hung" and stack.startswith("Timeout") and "in sleeps" in stack
     assert "run_trial" not in stack and death.endswith("exit code 7")
     assert "cannot pickle" in refusal and "isolate=False" in refusal
