@@ -59,6 +59,8 @@ def command(
     sobol = model.sobol()
     shown = "undefined for a constant target" if score is None else f"{score:.3f}"
     facts = [f"Held-out R²: {shown}, on {len(held):,} of {n:,} rows. The indices use all rows."]
+    if score is not None and score <= 0:
+        facts.append("The model predicts no better than the mean, so its indices mean nothing.")
     on_rows = float(model(table).var())
     if sobol.sets and not on_rows / DEPENDENT <= sobol.variance <= on_rows * DEPENDENT:
         facts.append(

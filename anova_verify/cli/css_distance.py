@@ -26,11 +26,15 @@ def command(
 
     Example: anova-verify css-distance hx.mtx hz.mtx --at-least 12
     """
+    from anova_verify.formats.error_models import is_stim
     from anova_verify.formats.matrices import read_matrix
     from anova_verify.search.null_weight.public import css_distance, sizes
 
     with search.running():
-        x, z = (read_matrix(files.source(path)) for path in (hx, hz))
+        sources = files.source(hx), files.source(hz)
+        for source in filter(is_stim, sources):
+            raise source.error("a Stim file gives both matrices: give it alone to null-weight")
+        x, z = map(read_matrix, sources)
         light_vectors.require_same_width(hx, x, hz, z)
         length = x.shape[1]
         start = light_vectors.read_witness(witness, length, files)

@@ -29,6 +29,13 @@ _NUMBER = re.compile(
 _MISSING = re.compile(r"|\?|NA|(?i:nan|n/a|<NA>|#N/A|#[A-Z/0]+[!?])").fullmatch
 _RULE = re.compile(r"[-=:+| ]*---[-=:+| ]*|```\w*").fullmatch
 _CORNERS = {"id", "index", "label", "member", "members", "name", "query", "unnamed: 0"}
+# Words that may have been meant for the same answer.
+_ALSO = {
+    "true": ("1", "t", "yes"),
+    "false": ("0", "f", "no"),
+    "yes": ("1", "y"),
+    "no": ("0", "n"),
+}
 
 
 class Row(NamedTuple):
@@ -106,12 +113,18 @@ def _rows(source: Source, single: set[str] | None = None) -> list[Row]:
             texts = (["" if cell is None else str(cell) for cell in row] for row in frame)
             return [Row(number, row) for number, row in enumerate(texts, 1)]
     lines = text.split("\n")
-    comments = [n for n, line in enumerate(lines, 1) if re.match(r"#( |$)", line)]
+    comments = {n: line for n, line in enumerate(lines, 1) if re.match(r"#( |$)", line)}
     if comments:
-        source.notes.append(f"comments on {named('line', comments)}")
-    lines = ["" if re.match(r"#( |$)", line) or _RULE(line) else line for line in lines]
+        source.notes.append(f"comments on {named('line', list(comments))}")
+    lines = ["" if n in comments or _RULE(line) else line for n, line in enumerate(lines, 1)]
     last = re.sub('"[^"]*"', "x", next((line for line in reversed(lines) if line.strip()), ""))
     separator = next((mark for mark in "\t;|," if mark in last.strip(" ").rstrip(";")), " ")
+    first = next((n for n, line in enumerate(lines, 1) if line.strip()), len(lines))
+    for number, comment in comments.items():
+        cells = re.split(rf"{re.escape(separator)}(?! )", comment)
+        if number > first and separator != " " and len(cells) == last.count(separator) + 1:
+            cause = "this may be a row or a comment: remove the line, or the space after the #"
+            raise source.error(cause, number)
     if separator == " ":
         lines = [line.strip() for line in lines]
     reader = csv.reader(
@@ -153,8 +166,9 @@ def _rectangle(source: Source, rows: list[Row]) -> list[Row]:
     longest = max(rows, key=lambda row: len(row.cells))
     for line, cells in rows:
         if len(cells) < len(longest.cells):
-            cause = f"the row has {len(cells)} cells, but line {longest.line} has"
-            raise source.error(f"{cause} {len(longest.cells)}", line)
+            cause = f"the row ends after {len(cells)} cells, but line {longest.line} has"
+            advice = "fill each empty cell, with a symbol such as 0 for no mark"
+            raise source.error(f"{cause} {len(longest.cells)}: {advice}", line)
     return rows
 
 
@@ -182,6 +196,9 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     if header is None:
         cause = "this may be a member or the names of the queries: give --header or --no-header"
         raise source.error(cause, rows[0].line)
+    if header and labels is None and _is_long_form(grid[1:]):
+        cause = "this may be a row for each member and query: pivot it to a row for each member"
+        raise source.error(f"{cause} or, if each column is a query, give --no-labels")
     if labels is None:
         beside = {cell for cells in grid[header:] for cell in cells[1:]}
         labels = len(top) > 1 and _are_names(side[header:], beside, symmetric=top == side)
@@ -196,7 +213,9 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
         if len(stray) > 1 or not plainly or (labels and not counts(side[1:])):
             cause = f"the column {brief(top[stray[-1]])} looks like more names"
             flag = "--labels" if labels else "--no-labels"
-            raise source.error(f"{cause}: delete it or, if it is a query, give {flag}")
+            raise source.error(
+                f"{cause}: move it to the front, delete it or, if it is a query, give {flag}"
+            )
         source.notes[-1] = f"the column {brief(top[stray[0]])} has names"
         order = [stray[0], *(j for j in range(labels, len(top)) if j != stray[0])]
         rows = [Row(line, [cells[j] for j in order]) for line, cells in rows]
@@ -206,12 +225,24 @@ def _from_rows(source: Source, rows: list[Row], labels: bool | None) -> Table:
     across = rows[0].cells[labels:] if header else None
     down = [cells[0] for _, cells in rows[header:]] if labels else None
     if "" in (*(across or ()), *(down or ())):
-        raise source.error("a row or a column has no name")
+        unnamed = (line for line, cells in rows[header:] if not cells[0])
+        line = rows[0].line if "" in (across or ()) else next(unnamed)
+        raise source.error("a row or a column has no name: give each one name", line)
     columns = [f"column {j + 1}" if not header else brief(name) for j, name in enumerate(grid[0])]
     _require_clear(source, answers, [line for line, _ in rows[header:]], columns[labels:])
     if source.transpose:
         return _built(source, list(zip(*answers, strict=True)), across, down)
     return _built(source, answers, down, across)
+
+
+def _is_long_form(rows: list[list[str]]) -> bool:
+    """Whether the first two of three columns are not bits, and hold each pair exactly once."""
+    if len(rows[0]) != 3:
+        return False
+    members, queries, _ = map(set, zip(*rows, strict=True))
+    pairs = {(member, query) for member, query, _ in rows}
+    full = len(pairs) == len(rows) == len(members) * len(queries)
+    return full and min(len(members), len(queries)) > 1 and members | queries != {"0", "1"}
 
 
 def _name_columns(grid: list[list[str]], labels: bool) -> list[int]:
@@ -255,15 +286,20 @@ def _require_clear(
             if _MISSING(word):
                 cause = f"{name} has no answer{f', but {word}' * bool(word)}"
                 raise source.error(cause, lines[column.index(word)])
-            if (other := spelt.setdefault(_loosely(word), word)) != word:
+            loose = _loosely(word)
+            spellings = {spelt.setdefault(key, word) for key in (loose, *_ALSO.get(loose, ()))}
+            for other in sorted(spellings - {word}):
                 cause = f"{name} has both {brief(other)} and {brief(word)}"
                 advice = "spell one answer one way, and two answers with different letters"
                 raise source.error(f"{cause}: {advice}", lines[column.index(word)])
 
 
 def _loosely(word: str) -> str:
-    """Without what people vary unawares: letter case, full-width letters, a full stop."""
-    return re.sub(r"(?<=[^\W\d]{2})\.$", "", unicodedata.normalize("NFKC", word).casefold())
+    """Without what people vary unawares: case, wide letters, a full stop, a decimal comma."""
+    plain = unicodedata.normalize("NFKC", word).casefold()
+    if _NUMBER(number := plain.replace(",", ".")):
+        return _symbol(number)
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", plain)
 
 
 def _built(source: Source, answers: object, *names: list[str] | None) -> Table:

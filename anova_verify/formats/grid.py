@@ -8,7 +8,7 @@ import numpy as np
 
 from anova_verify.algebra.arrays import Indices, variable_columns
 from anova_verify.formats.cells import BLANK, Codes, encode
-from anova_verify.formats.header import find_header, set_aside, trimmed
+from anova_verify.formats.header import ID_NAMES, find_header, set_aside, trimmed
 from anova_verify.formats.source import Line, Source, named
 from anova_verify.formats.text import (
     IsData,
@@ -21,7 +21,6 @@ from anova_verify.model.bits import MAX_CELLS, Bits
 from anova_verify.model.errors import InputError, brief, within
 
 _BAD = BLANK + 1
-_ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample")
 BIT_WORDS = {"false": 0, "no": 0, "true": 1, "yes": 1}
 
 
@@ -201,13 +200,15 @@ class Grid:
         cause = f"{self.name(j)} must be 0 or 1, not {(word and brief(word)) or 'empty'}"
         if re.fullmatch(r"0+\s+[01]", word) and "," in self.source.text:
             cause += ". If these are decimal commas, put semicolons or tabs between the cells"
+        if len(word) > 1 and not word.strip("01"):
+            cause += ". If points have lost their leading zeros, save that column as text"
         return self.error(cause, i)
 
 
 def without_ids(grid: Grid, d: int | None = None) -> Grid:
     """Without notes, and without the columns that number the rows, unless d columns are left."""
     grid = grid.without_notes()
-    ids = [j for j, name in enumerate(grid.names) if name.lower() in _ID_NAMES]
+    ids = [j for j, name in enumerate(grid.names) if name.lower() in ID_NAMES]
     return grid if grid.width == d else grid.without(ids)
 
 

@@ -11,6 +11,8 @@ from anova_verify.formats.text import Text, cells_of, is_prose, separator_of, wh
 
 # The lines that a header is compared with.
 _SAMPLE = 100
+# The names of a column that numbers the rows.
+ID_NAMES = ("id", "index", "no", "no.", "row", "run", "sample", "unnamed: 0")
 
 
 def counts(cells: Sequence[str]) -> bool:
@@ -38,8 +40,9 @@ def find_header(text: Text, separator: str, bits: bool) -> tuple[Line | None, li
     if not rows:
         return None, []
     line, names = Line(text.numbers[0], sample[0]), trimmed(_names(sample[0], sample[1:]))
-    filled = list(compress(names, names))
-    corner = len(rows) > 1 and names[:1] == [""] and any(rows[1][:1])
+    # pandas has these names for an index that has become a column.
+    filled = [name for name in names if name not in ("", "index", "Unnamed: 0")]
+    corner = len(rows) > 1 and names[:1] != filled[:1] and any(rows[1][:1])
     if source.header or (counts(filled) and (corner or (bits and len(filled) > 2))):
         del text.numbers[0], text.lines[0]
         return line, names if len(names) >= max(map(len, rows[1:]), default=0) else []

@@ -1,5 +1,6 @@
 """A matrix over GF(2) from a file. A sparse format gives a sparse matrix."""
 
+import re
 from dataclasses import replace
 from io import StringIO
 from typing import Any
@@ -36,7 +37,9 @@ def read_matrix(source: Source, generator: bool | None = False) -> Any:
     else:
         matrix = _from_text(source, generator)
     if not min(matrix.shape):
-        raise source.error("it has no rows of bits")
+        paulis = not source.array and re.search(r"(?m)^[+-]?[IXYZ_]{3,}$", source.text)
+        hint = ". Write the X checks and the Z checks as bits, in a file each" * bool(paulis)
+        raise source.error(f"it has no rows of bits{hint}")
     source.report("a {:,} x {:,} matrix".format(*matrix.shape))
     return matrix
 

@@ -56,6 +56,8 @@ def plan_text(points: Bits, earlier: Sheet | None = None) -> Iterator[str]:
 
 def write_plan(path: Path, text: Iterable[str]) -> None:
     """Write a new file. One that exists may hold answers, so it is left alone."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"a plan is CSV, which a spreadsheet opens: name it {path.stem}.csv")
     try:
         file = path.open("x", encoding="utf-8")
         try:

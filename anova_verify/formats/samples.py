@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anova_verify.formats.grid import Grid, read_grid
+from anova_verify.formats.header import ID_NAMES
 from anova_verify.formats.source import Source, named
 from anova_verify.formats.text import cells_of, read_text, separator_of
 from anova_verify.learners.real.columns import Column
@@ -22,7 +23,9 @@ _NO_NUMBER = _MISSING | {"none", "-", "."}
 _NUMBER = re.compile(r"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+").fullmatch
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
-_TOTAL = re.compile(r"(?i)(grand )?totals?:?").fullmatch
+_SUMMARY = re.compile(
+    r"(?i)((grand )?totals?|sum|count|mean|average|median|std(ev)?|sd|min|max):?"
+).fullmatch
 _UNIT = re.compile(r"(?<=\d) ?[^\W\d][^\d]*$|(?<=\d) ?°[CF]?$")
 _YEAR_SECONDS = 365.2425 * 86400
 _SIGNS = str.maketrans("−", "-", "$€£%")
@@ -50,14 +53,18 @@ def read_samples(
     if not known.all():
         lines = named("line", grid.lines[~known].tolist())
         source.notes.append(f"ignored for want of a target: {lines}")
-    if known.sum() > 2 and _is_total(grid, values[known], last := int(np.flatnonzero(known)[-1])):
-        source.notes.append(f"ignored as a row of totals: line {grid.lines[last]}")
-        known[last] = False
+    if summaries := _summaries(grid, values, np.flatnonzero(known).tolist()):
+        source.notes.append(
+            f"ignored as totals or summaries: {named('line', grid.lines[summaries].tolist())}"
+        )
+        known[summaries] = False
     names, columns = [], []
     for j in sorted(set(every) - ignored - {wanted}):
         column = _column(grid, j, "categories" if j in coded else "either")[known]
         if j not in coded and column.dtype == object and len(set(column)) > len(column) / 2 + 4:
             source.notes.append(f"ignored as labels, without --categorical: {grid.name(j)}")
+        elif j not in coded and grid.name(j).lower() in ID_NAMES and _counts_rows(column):
+            source.notes.append(f"ignored as the rows' numbers: {grid.name(j)}")
         else:
             names.append(grid.name(j))
             columns.append(column)
@@ -98,10 +105,20 @@ def _grid(source: Source, target: str) -> Grid:
     return read_grid(text)
 
 
-def _is_total(grid: Grid, target: Reals, row: int) -> bool:
-    """Whether the last row says that it sums up the others, or its target is their sum."""
-    summed = np.count_nonzero(target) > 4 and math.isclose(target[-1], target[:-1].sum())
-    return summed or any(map(_TOTAL, grid.row(row)[:1]))
+def _summaries(grid: Grid, target: Reals, rows: list[int]) -> list[int]:
+    """The last rows, if each has a label of its own such as `mean`, or else the others' sum."""
+    labels = grid.labels or grid.column(0)
+    kept = len(rows)
+    while kept > 2 and _SUMMARY(label := labels[rows[kept - 1]]) and labels.count(label) == 1:
+        kept -= 1
+    values = target[rows]
+    summed = np.count_nonzero(values) > 4 and math.isclose(values[-1], values[:-1].sum())
+    return rows[kept:] or rows[len(rows) - summed :]
+
+
+def _counts_rows(column: Column) -> bool:
+    """Whether the numbers are whole and follow one another, in any order."""
+    return column.dtype != object and bool((np.diff(np.sort(column)) == 1).all())
 
 
 def _column(grid: Grid, j: int, kind: str) -> Column:
@@ -162,7 +179,7 @@ def _plain(grid: Grid, j: int, words: list[str]) -> list[str]:
     if not commas:
         return words
     if not all(map(_THOUSANDS, commas)):
-        grid.source.notes.append(f"decimal commas in {grid.name(j)}")
+        grid.source.notes.append("numbers have decimal commas")
         swapped = [word.translate(str.maketrans(",.", ".,")) for word in words]
         return [w.replace(",", "") if "." in w and _THOUSANDS(w) else w for w in swapped]
     if not any("." in word or word.count(",") > 1 for word in commas):

@@ -51,7 +51,7 @@ class Source:
 
     def report(self, what: str) -> None:
         """Say on standard error what was read, with all that was set aside on the way."""
-        print(f"read {self}: {'; '.join([what, *self.notes])}", file=sys.stderr)
+        print(f"read {self}: {'; '.join([what, *dict.fromkeys(self.notes)])}", file=sys.stderr)
 
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:

@@ -68,7 +68,9 @@ def read_tables(
 
 def _text(source: Source) -> Text:
     """Over bits alone, `f` and `a,b,c` are headers. Elsewhere they may be hexadecimal."""
-    digits = source.hex or re.search(r"(?<![\w.])[2-9]", source.text)
+    labelled = re.match(r'("")?[,;\t]', source.text)
+    cells = re.sub(r"(?m)^[^,;\t\n]*", "", source.text) if labelled else source.text
+    digits = source.hex or re.search(r"(?<![\w.])[2-9]", cells)
     letters = re.compile("[0-9a-f]+" if digits else "[0-9a-f]{3,}|[a-f]{2}", re.IGNORECASE)
     text = read_text(source, lambda word: looks_like_value(word) or letters.fullmatch(word))
     if "=" in source.text:
@@ -221,7 +223,7 @@ def _values(grid: Grid, words: set[str], minus_one: int | None) -> np.ndarray:
     count = int((grid.codes != BLANK).sum())
     if source.hex is None and bare and letters and {int(w, 16) for w in words} == set(range(count)):
         source.hex = True
-    source.notes += ["hexadecimal"] * (bool(source.hex) and "hexadecimal" not in source.notes)
+    source.notes += ["hexadecimal"] * bool(source.hex)
     meaning = np.zeros(len(grid.words), np.uint64)
     for code, word in enumerate(grid.words):
         if word in words:

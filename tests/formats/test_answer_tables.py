@@ -97,7 +97,12 @@ def test_two_readings_are_refused_until_a_flag_settles_them(read, text, flag, sh
         ("legs,fur\n4,yes\n4,some\n2,no\n2,none\n", "'fur' looks like more names.*--no-labels"),
         ("cat,yes,4\ndog,?,4\nemu,yes,2\n", "line 2: column 2 has no answer"),
         (",a,name\nx,0,one\ny,1,two\n", "'name' looks like more names"),
-        (",a,b\nx,0,1\ny,1\n", "line 3: the row has 2 cells"),
+        (",a,b\nx,0,1\ny,1\n", "line 3: the row ends after 2 cells"),
+        (";a;b\nx;1,5;0\ny;1,50;0\nz;1;1\n", "line 3: 'a' has both '1,5' and '1,50'"),
+        (",a,b\nx,TRUE,0\ny,1,0\nz,1,1\n", "line 3: 'a' has both 'TRUE' and '1'"),
+        (",a,b\nx,Y,0\ny,yes,0\nz,yes,1\n", "line 3: 'a' has both 'Y' and 'yes'"),
+        ("fault,test,seen\nf,s,0\nf,t,1\ng,s,1\ng,t,1\n", "pivot it"),
+        (",a,b\n#1,0,0\n# 2,0,1\n#3,1,0\n", "line 3: this may be a row or a comment"),
         (",a,b\nx,0,1\ny,,1\n", "line 3: 'a' has no answer"),
         (",a,b\nx,0,#N/A\ny,1,1\n", "line 2: 'b' has no answer"),
         (",a,b\nx,Pass,1\ny,pass,0\n", "line 3: 'a' has both 'Pass' and 'pass'"),
@@ -129,3 +134,14 @@ def test_one_answer_in_two_spellings_tells_no_members_apart(write):
     for word in "caf\u00e9.", "\uff43af\u00e9":
         with pytest.raises(av.InputError, match=r"line 3: .* has both"):
             av.read_table(write(text.format(word)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b\nx,Y,0\ny,T,0\n# checked, twice, by Al\nz,Y,1\n",
+        "a,b,c\n0,0,1\n0,1,1\n1,0,0\n1,1,1\n",
+    ],
+)
+def test_what_only_looks_like_a_slip_is_read(write, text):
+    assert av.read_table(write(text)).size == text.count("\n") - 1 - text.count("#")

@@ -68,3 +68,10 @@ def test_more_words_than_are_looked_up(write):
     found = read_samples(write("a,b,y,c\n" + text), "y")
     assert np.array_equal([*found.columns[:2], found.target], values.T, equal_nan=True)
     assert found.columns[2].tolist() == kinds
+
+
+def test_what_counts_or_sums_up_the_samples_is_none(write):
+    rows = [f"{'max' if i % 2 else 'min'},{i},{i},{i * i % 7}" for i in range(10)]
+    text = "\n".join(["kind,run,step,y", *rows, "mean,4.5,4.5,2", "std,3,3,1"])
+    found = read_samples(write(text), "y")
+    assert (found.names, len(found.target)) == (("kind", "step"), 10)

@@ -38,6 +38,9 @@ READ = [
     (MATRIX, '{"transposed": false, "H": [[1, 1]]}', "1 x 2"),
     (MATRIX, "# HZ = [B^T | A^T]\n110\n011", "2 x 3"),
     (MATRIX, "a,b,c\n1,1,0\n0,1,1\na,b,c\n1,0,0\n1,1,1", "4 x 3"),
+    (MATRIX, "index,0,1,2\n0,1,1,0\n1,0,1,1", "2 x 3"),
+    (MATRIX, ",Unnamed: 0,0,1,2\n0,0,1,1,0\n1,1,0,1,1", "2 x 3"),
+    (MATRIX, "no,0,1\nyes,1,0", "2 x 3"),
     (MATRIX, "2 1 3\n0 1\n", "3 x 6"),
     (MATRIX + " --transpose", "10\n11\n01\n", "GF(2) is 3"),
     (MATRIX + " --transpose", ROWS_FIRST, "GF(2) is 3"),
@@ -108,6 +111,8 @@ REFUSED = [
     (MATRIX, BANNER + "symmetric\n2 2\n1\n0\n", "3 entries are announced"),
     (MATRIX, BANNER + "general\n0 2\n", "no rows"),
     (MATRIX, "%%MatrixMarket matrix coordinate pattern general\n9 9999999 0\n", "limit"),
+    (MATRIX, "XZZXI\nIXZZX", "as bits"),
+    (LEARN, "point,answer\n0,0\n10,1\n", "leading zeros"),
     (LEARN, "lit,a,b\n0,0,0\n", "give --answer"),
     (LEARN, "# target a b\n0 0 0\n", "--no-header"),
     (LEARN + " --answer z", "lit,a,b\n0,0,0\n", "lit, a, b"),
@@ -163,3 +168,14 @@ def test_a_file_with_several_tables_is_refused(cli):
     for name, words in ("two.npz", "H, K"), ("two.xlsx", "other"), ("cut.npz", "no valid"):
         outcome = cli("null-weight", name)
         assert outcome.code == 2 and words in outcome.err
+
+
+def test_an_index_does_not_make_a_header_hexadecimal(cli):
+    Path("file").write_text(",A,B,out\n0,0,0,0\n1,1,0,1\n2,0,1,1\n3,1,1,0\n")
+    assert "  x0 + x1\n" in cli("anf", "file").out
+
+
+def test_a_file_of_another_kind_is_named(cli):
+    Path("a.dem").write_text("error(0.1) D0 L0\n")
+    assert "null-weight" in cli("css-distance", "a.dem", "a.dem").err
+    assert "plan.csv" in cli("plan", "-d", 2, "--out", "plan.xlsx").err
