@@ -184,6 +184,9 @@ def _layout(grid: Grid, words: set[str], bracketed: bool) -> Layout:
     """The only layout that the cells can have."""
     rows, width = grid.codes.shape
     if rows == width == 1:
+        if sorted(min(words).lower()) == list("0123456789abcdef"):
+            cause = "put spaces between the digits of an S-box, or 0x before a truth table"
+            raise grid.source.error(cause, grid.lines[0])
         return "rows"
     bits = all(_is_bit(word) or not word.strip("01") for word in words)
     hexadecimal = grid.source.hex or all(word[:2].lower() == "0x" for word in words)

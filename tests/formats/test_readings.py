@@ -125,6 +125,7 @@ REFUSED = [
     ("anf", INDEXED, "--no-header"),
     ("anf", "3 0 1 2\n1 0 3 2\n", "boxes"),
     ("anf", "x,\n3,1\n0,2\n1,3\n2,4\n", "counts the rows"),
+    ("anf --hex", "C56B90AD3EF84712", "digits of an S-box"),
     ("anf", "12 5 6 1b", "--hex"),
     ("anf", ".i 2\n.o 1\n01 -\n", "line 3"),
     ("anf", ".i 2\n.o 1\n.p 2\n01 1\n", "2 cubes are announced"),
