@@ -110,8 +110,7 @@ def test_a_sum_of_zero_is_no_contradiction():
     """With the multiplier 1 for weight 1, this is Plotkin's bound, which the simplex code meets."""
     assert not contradicts(NoCode(7, 3, 4), [4, 6], [1])
     assert contradicts(NoCode(7, 4, 4), [4, 6], [1])
-    assert contradicts(NoCode(1, 1, 2), [1], [0]) is False
-    assert contradicts(NoCode(2, 2, 2), [1], [0, 1]) is True
+    assert not contradicts(NoCode(2, 1, 2), [2], [-1])
 
 
 def test_the_ranges_of_a_bch_proof():

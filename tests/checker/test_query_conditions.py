@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import replace
+from dataclasses import make_dataclass, replace
 from itertools import product
 
 import pytest
@@ -73,6 +73,13 @@ def test_members_are_indistinguishable_by_all_queries(repeats):
         question = replace(question, errors=2, repeats=repeats)
         use = Use(question, "lower", "indistinguishable", identifies=granted())
         assert (use.bound(), use.asks()) == (math.inf, [("refuted", everything)])
+
+
+def test_a_reduction_knows_every_field_of_both_questions():
+    plain = MinQueries(AFFINE)
+    later = make_dataclass("Later", [("novel", int, 0)], bases=(MinQueries,), frozen=True)
+    assert gap(plain, later(AFFINE)) == 0
+    assert gap(plain, later(AFFINE, novel=1)) is gap(later(AFFINE, novel=1), plain) is None
 
 
 def test_all_points_are_counted_before_they_are_listed():
@@ -247,7 +254,7 @@ def test_the_closed_forms_are_those_of_the_page():
 def test_counting_has_limits_but_not_for_a_whole_space():
     assert Use(asked(9999, 2, None), "lower", "counting").bound() == 1 + 9999 * 5000
     assert Use(asked(1, 0, None, errors=40), "lower", "counting").bound() == 81
-    assert Use(asked(9000, 1, None, errors=20), "lower", "counting").bound() == 9204
+    assert Use(asked(9000, 1, None, errors=5), "lower", "counting").bound() == 9060
     assert limits(Use(asked(errors=3), "lower", "counting").bound)["wrong answers"] == (3, 1000)
     table = Use(TableQueries(ROWS, errors=3), "lower", "counting")
     assert limits(table.bound)["wrong answers"] == (3, 100)
