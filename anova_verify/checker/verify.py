@@ -20,7 +20,9 @@ def rejecting() -> Iterator[None]:
     """A certificate past a limit, or one that derives a malformed question, is rejected."""
     try:
         yield
-    except (InputError, UnicodeError) as error:
+    except UnicodeError:
+        raise Rejected("this is not UTF-8 text; if it is compressed, unpack it first") from None
+    except InputError as error:
         raise Rejected(str(error)) from error
     except MemoryError:
         raise Rejected("there is not enough memory to check it") from None

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from numbers import Number
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args
 
@@ -53,6 +54,11 @@ class Statement:
     def __bool__(self) -> NoReturn:
         raise TypeError("an answer is neither true nor false: compare its .status")
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Number | str):
+            raise TypeError("an answer is no number or word: compare its .upper, .lower or .status")
+        return type(other) is type(self) and vars(other) == vars(self)
+
     def __str__(self) -> str:
         digest = f" Digest: {self.digest}." if self.question.lists_data else ""
         return self._sentence() + digest
@@ -77,7 +83,7 @@ class Statement:
         return f"T{str(self.question)[1:]} {value}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer(Statement):
     """A statement with its witness and certificate. For `unknown`, `reason` names the limit."""
 

@@ -88,6 +88,22 @@ def test_a_listed_member_may_have_used_up_its_wrong_answers_but_no_more():
     adversary(question, ([0, 0], [0, 1], [])).refuses("gives other answers")
 
 
+def test_an_answer_that_no_living_member_gives_is_not_counted():
+    """Member 3 is dead after the answers 3, 3, and it alone gives the answer 2."""
+    question = table([[0, 0], [0, 0], [1, 0], [2, 1]], errors=1)
+    twins = [(answers, [0, 1], []) for answers in ([0], [3, 2], [3, 3, 2])]
+    back = [(answers, [], []) for answers in ([3, 3], [3], [])]
+    assert adversary(question, *twins, *back).bound() < math.inf
+    assert adversary(question, *twins, ([3, 3, 0], [0, 1], []), *back).bound() == math.inf
+
+
+def test_a_symmetry_renames_the_query_and_keeps_its_answer():
+    question = table([[0, 0], [0, 1], [0, 1], [1, 0], [1, 0]])
+    swap = {"members": packed_array([0, 3, 4, 1, 2]), "queries": packed_array([1, 0])}
+    use = adversary(question, ([3], [1, 2], []), ([1], [], [0]), ([], [], []))
+    assert use.bound(symmetries=[swap]) == math.inf
+
+
 def test_a_step_names_one_symmetry_and_takes_the_bound_of_its_image():
     question = table(ROWS)
     adversary(question, ([], [], [0, 0])).refuses("one listed symmetry")
@@ -97,7 +113,7 @@ def test_a_step_names_one_symmetry_and_takes_the_bound_of_its_image():
     assert adversary(question, *steps).bound() == 2
 
 
-@pytest.mark.parametrize("spare", [[1] * 40, [2**200, 0], [2**200] * 3, [2**9000] * 14], ids=len)
+@pytest.mark.parametrize("spare", [[1] * 40, [2**200, 0], [2**200] * 3, [2**60000] * 4], ids=len)
 def test_counting_looks_far_enough(spare):
     def fits(n):
         return sum(members * math.comb(n, e) for e, members in enumerate(spare)) <= 2**n

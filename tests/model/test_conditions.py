@@ -1,13 +1,17 @@
 """The model's refusals and limits, each on both of its sides, and its matrices against numpy."""
 
+import os
+from pathlib import Path
+
+import networkx as nx
 import numpy as np
 import pytest
 
 from anova_verify import Family, InputError, Parity
 from anova_verify.model import bits
-from anova_verify.model.answer import Statement
+from anova_verify.model.answer import Answer, Certificate, Statement
 from anova_verify.model.codes import CssDistance, NullWeight, odd_overlap
-from anova_verify.model.errors import brief
+from anova_verify.model.errors import brief, many
 from anova_verify.model.no_code import NoCode
 from anova_verify.model.questions import (
     BallWeight,
@@ -28,6 +32,7 @@ FIELDS = {
     "rows": ["020", "011"],
 }
 TABLE = WrittenTable(**FIELDS)
+TRIANGLE, CLIQUES = nx.complete_graph(3), "cliques of up to 2 variables in the graph"
 GOOD = {
     WrittenTable: FIELDS,
     NullWeight: {"length": 2, "rows": ["11"]},
@@ -119,7 +124,8 @@ def test_a_table_reads_its_digits(symbols):
 def test_tables_are_equal_only_in_every_field():
     assert WrittenTable(**FIELDS) == TABLE != FIELDS
     for changed in ({"rows": ["020", "012"]}, {"member_names": ["b", "a"]}):
-        assert WrittenTable(**FIELDS | changed) != TABLE
+        other = WrittenTable(**FIELDS | changed)
+        assert other != TABLE != other
     assert WrittenTable(["a"], [], [], [""]).arity == 2
 
 
@@ -171,6 +177,7 @@ def test_what_each_limit_counts():
         (lambda: WrittenTable(**FIELDS), "answers in a table", (6, 2**25)),
         (lambda: WrittenTable(**FIELDS), "member names", (2, 2**19)),
         (lambda: Family(4, degree=3).allowed_monomials, "variables in them", (45, 21 * 2**21)),
+        (lambda: Family(3, graph=TRIANGLE), CLIQUES, (1 + 3 + 3, 2**21)),
     ]:
         assert limits(call)[what] == expected
 
@@ -209,6 +216,35 @@ def test_a_sentence_tells_true_from_false_and_names_every_option():
     assert sentence(NullWeight(1, (), syndrome=""), "impossible").endswith("no such vector.")
 
 
+def test_a_ball_of_full_radius_is_the_cube():
+    assert [bits.ball_size(3, radius) for radius in range(-1, 5)] == [0, 1, 4, 7, 8, 8]
+
+
+@pytest.mark.parametrize("length", [2, 4])
+def test_rows_that_have_passed_do_not_pass_for_another_length(length):
+    rows = NullWeight(3, ("101",)).rows
+    assert NullWeight(3, rows).rows == ("101",)
+    with pytest.raises(InputError, match="row 0"):
+        NullWeight(length, rows)
+
+
+def test_a_certificate_is_a_path_only_if_it_is_in_a_file():
+    assert os.fspath(Certificate("{}", Path("it.json"))) == "it.json"
+    with pytest.raises(InputError, match="in no file"):
+        os.fspath(Certificate("{}"))
+
+
+def test_an_answer_is_compared_with_answers_and_never_with_its_value():
+    stated = BallWeight(3, 1), "optimal", 4, 4, (), (), {}
+    first, same, other = (Answer(*stated, witness, Certificate("{}")) for witness in (1, 1, 2))
+    assert (first == same, hash(first) == hash(same), first == other) == (True, True, False)
+    assert first not in (None, Statement(*stated))
+    for value in (4, 4.0, np.int64(4), True, "optimal"):
+        with pytest.raises(TypeError, match=r"compare its \.upper"):
+            _ = first != value
+
+
 def test_a_message_shows_a_value_briefly():
     assert [brief(n) for n in (1000, 2**64, -(2**70))] == ["1,000", "about 2^64", "about -2^70"]
+    assert [many(count, "term") for count in range(3)] == ["0 terms", "1 term", "2 terms"]
     assert len(brief([["x" * 20] * 5] * 5)) == 60

@@ -35,6 +35,7 @@ KINDS = {
 
 def check_certificate(top: Field, session: Session) -> tuple[Statement, dict[Side, Shown]]:
     """The statement that the certificate proves, and what each side of its evidence shows."""
+    top.require(top.get("format"), "this is no certificate, since it has no key 'format'")
     version = top["format"].integer()
     top.require(version == FORMAT, f"format {brief(version)} is not known; {FORMAT} is")
     known = {"format", "question", "answer", "evidence"}
