@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import anova_verify as av
+from anova_verify.checker.core.rules.hitting_sets import every_plan
 from anova_verify.checker.replay.sets import SetSearch
 from anova_verify.model.questions import MinQueries, TableQueries
 from anova_verify.search.one_shot.exhaustive import Exhaustive
@@ -15,6 +16,7 @@ from anova_verify.search.one_shot.formulas import table_formulas
 from anova_verify.search.one_shot.greedy import first_set
 from anova_verify.search.one_shot.pairs import Pairs
 from anova_verify.search.solve import solve
+from anova_verify.solvers.ilp import least_cover
 from tests.support import one_shot
 from tests.support.adaptive import random_question
 from tests.support.samples_tables import by_enumeration, eager_symmetry
@@ -52,6 +54,23 @@ def test_the_enumeration_alone_finds_and_proves_with_every_split(errors, repeats
             question = TableQueries(av.Table(rows), False, errors, repeats)
             answer = solve(question, search, lambda _: None)
             assert optimum(answer) == least_plan(rows, errors, repeats), rows
+
+
+@pytest.mark.parametrize(("errors", "repeats"), [(0, False), (1, False), (1, True)])
+def test_the_enumeration_agrees_with_the_ilp_where_it_weighs_rows(errors, repeats):
+    random, demand = np.random.default_rng(errors + repeats), 2 * errors + 1
+    question = TableQueries(av.Table([[0], [1]]), False, errors, repeats)
+    for width in random.integers(24, 80, 2):
+        rows = (random.random((30, width)) < 0.12).astype(np.uint8)
+        rows = rows[rows.sum(axis=1) >= demand]
+        least = least_cover(rows.repeat(demand if repeats else 1, axis=1), demand, 0, 100).sum()
+        search = SetSearch(question, rows)
+        for size in least - 1, least:
+            state = search.start(every_plan(question, width), int(size))
+            while state.plan is None and not state.exhausted:
+                search.advance(state)
+            assert state.exhausted == (size < least)
+        assert (rows @ state.plan >= demand).all() and state.plan.sum() == least
 
 
 def test_the_checker_does_not_repeat_the_enumeration(monkeypatch):
