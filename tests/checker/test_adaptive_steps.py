@@ -89,9 +89,9 @@ def test_a_listed_member_may_have_used_up_its_wrong_answers_but_no_more():
 
 
 def test_an_answer_that_no_living_member_gives_is_not_counted():
-    """Member 3 is dead after the answers 3, 3, and it alone gives the answer 2."""
-    question = table([[0, 0], [0, 0], [1, 0], [2, 1]], errors=1)
-    twins = [(answers, [0, 1], []) for answers in ([0], [3, 2], [3, 3, 2])]
+    """Members 3 and 4 are dead after the answers 3, 3. Only member 3 gives the answer 2."""
+    question = table([[0, 0], [0, 0], [1, 0], [2, 1], [0, 1]], errors=1)
+    twins = [(answers, [0, 1], []) for answers in ([0], [3, 0], [3, 3, 2])]
     back = [(answers, [], []) for answers in ([3, 3], [3], [])]
     assert adversary(question, *twins, *back).bound() < math.inf
     assert adversary(question, *twins, ([3, 3, 0], [0, 1], []), *back).bound() == math.inf
