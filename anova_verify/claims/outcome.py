@@ -82,6 +82,12 @@ class Outcome:
     def __bool__(self) -> NoReturn:
         raise TypeError("an outcome is neither true nor false: compare its .verdict")
 
+    def __eq__(self, other: object) -> bool:
+        # Otherwise `outcome != "refuted"` would be true of a refuted claim.
+        if isinstance(other, str | bool):
+            raise TypeError(f"an outcome is not {other!r}: compare its .verdict")
+        return vars(self) == vars(other) if isinstance(other, Outcome) else NotImplemented
+
     def __str__(self) -> str:
         if self.verdict == "refuted":
             return f"{self.id} is refuted at {self.detail}"

@@ -122,6 +122,13 @@ def test_a_counterexample_stands_whatever_its_twin_does():
     assert run(below, {"d": [10]}, twins=[av.Twin("", top=11)]).verdict == "refuted"
 
 
+def test_an_outcome_is_not_mistaken_for_its_verdict():
+    outcome = run(lambda d: False, {"d": [1]})
+    assert outcome == run(lambda d: False, {"d": [1]}) != run(lambda d: True, {"d": [1]})
+    with pytest.raises(TypeError, match="verdict"):
+        assert outcome != "refuted"
+
+
 def test_a_disagreement_is_a_fault_and_no_refutation():
     outcome = run(lambda d: agree(solver=d, formula=min(d, 2)) or True, {"d": range(5)})
     assert (outcome.verdict, outcome.fault, outcome.counterexample) == ("unknown", True, None)
