@@ -161,6 +161,7 @@ def _serve(
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             faulthandler.register(signal.SIGALRM, stack, all_threads=False, chain=True)
+        _ = runner.chance  # Finding the generators takes time that is not the learner's.
         pipe.send("ready")
         # The parent's pools and progress line are not for the child to use.
         with using(Run()):

@@ -26,16 +26,16 @@ class Runner:
         return iter([*self.trials(jobs)])
 
     def trials(self, jobs: Sequence[Job]) -> Generator[Trial, None, None]:
-        with self._chance.controlled():
+        with self.chance.controlled():
             for target, offered in jobs:
-                seed = self._chance.start(offered)
+                seed = self.chance.start(offered)
                 trial = run_trial(self.learner, self.subject, target, self.bound)
-                yield replace(trial, seed=seed, draws=self._chance.draws())
+                yield replace(trial, seed=seed, draws=self.chance.draws())
 
     def close(self) -> None:
         pass
 
     @cached_property
-    def _chance(self) -> Chance:
+    def chance(self) -> Chance:
         """Made by the process that runs the learner, since it holds that one's generators."""
         return Chance(self.learner)

@@ -13,7 +13,7 @@ import pytest
 
 import anova_verify as av
 from anova_verify import Family
-from anova_verify.testing import LearnerFailed, assert_learns, examine
+from anova_verify.testing import LearnerFailed, assert_learns, chance, examine
 
 SMALL = Family(3, degree=1)
 
@@ -58,6 +58,17 @@ def test_a_learner_that_stops_its_timer_is_still_ended():
         spins()
 
     assert examine(unless_x1(deaf), SMALL, timeout=0.5, target="x1").failure.kind == "hung"
+
+
+def test_the_search_for_generators_is_not_timed(monkeypatch):
+    timed, real = [], signal.ITIMER_REAL
+    monkeypatch.setattr(chance, "_reachable", lambda _: timed.append(signal.getitimer(real)) or [])
+
+    def learner(oracle, family):
+        assert timed == [(0, 0)] and signal.getitimer(real)[0] > 0
+        return []
+
+    assert_learns(learner, SMALL, target="0")
 
 
 def test_a_daemon_isolates_the_learner_too(monkeypatch):
