@@ -3,7 +3,7 @@
 import sys
 
 from anova_verify.checker.verify import check_text, find, read_text
-from anova_verify.checker.wording import outcome_words
+from anova_verify.checker.wording import outcome_words, printable
 from anova_verify.model.errors import InputError, Rejected
 
 
@@ -15,9 +15,9 @@ def main(sources: list[str]) -> int:
         for path in find(sources):
             try:
                 statement = check_text(read_text(path))
-                print(f"verified {path}: {statement} {outcome_words(statement)}")
+                print(f"verified {printable(path)}: {statement} {outcome_words(statement)}")
             except Rejected as rejection:
-                print(f"rejected {path}: {rejection}")
+                print(f"rejected {printable(path)}: {rejection}")
                 code = 1
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)

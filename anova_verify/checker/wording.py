@@ -18,3 +18,8 @@ def basis_words(statement: Statement) -> str:
 
 def outcome_words(statement: Statement) -> str:
     return f"{OUTCOMES[statement.status]} Basis: {basis_words(statement)}."
+
+
+def printable(text: object) -> str:
+    """With control characters escaped, so that a stranger's text cannot pose as a verdict."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))

@@ -94,9 +94,9 @@ def _json(path: Path, verdict: str, found: "Statement | str", lean: bool) -> str
 
 
 def _text(path: Path, verdict: str, found: "Statement | str", lean: bool) -> str:
-    from anova_verify.checker.wording import outcome_words
+    from anova_verify.checker.wording import outcome_words, printable
 
     if isinstance(found, str):
-        return f"{verdict} {path}\n  {found}"
+        return f"{verdict} {printable(path)}\n  {found}"
     outcome = outcome_words(found) + " Checked in Lean." * lean
-    return f"{verdict} {path}\n  {outcome}\n  {found} Rules: {', '.join(found.rules)}."
+    return f"{verdict} {printable(path)}\n  {outcome}\n  {found} Rules: {', '.join(found.rules)}."

@@ -10,6 +10,7 @@ from anova_verify.checker.catalogue import RULES
 from anova_verify.checker.core.certificate import read_question
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.verify import read_text, rejecting
+from anova_verify.checker.wording import printable
 from anova_verify.lean.build import program, threads
 from anova_verify.model.answer import BASES, Statement
 from anova_verify.model.errors import Rejected, WorkerLost, brief
@@ -55,9 +56,9 @@ def verdicts(paths: Sequence[Path], *, terms: bool = False) -> Iterator[Verdict]
 
 def _verdict(said: dict[str, Any], path: Path) -> Verdict:
     if said["verdict"] == "rejected":
-        return Verdict("rejected", reason=said["reason"])
+        return Verdict("rejected", reason=printable(said["reason"]))
     if said["verdict"] == "unsupported":
-        name = said["name"] if said["lacks"] == "limit" else brief(said["name"])
+        name = printable(said["name"]) if said["lacks"] == "limit" else brief(said["name"])
         return Verdict("unsupported", reason=LACKING[said["lacks"]].format(name))
     try:
         with rejecting():
