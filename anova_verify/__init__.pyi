@@ -13,6 +13,7 @@ from anova_verify.claims.grid import UpTo as UpTo
 from anova_verify.claims.thesis.audit import audit as audit
 from anova_verify.formats.answer_tables import read_table as read_table
 from anova_verify.formats.error_models import stim_matrices as stim_matrices
+from anova_verify.formats.matrices import read_matrix as read_matrix
 from anova_verify.learners.boolean.certified_tree import TreeLearner as TreeLearner
 from anova_verify.learners.boolean.learner import learn as learn
 from anova_verify.learners.boolean.plans import plan as plan

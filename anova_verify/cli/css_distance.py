@@ -34,7 +34,7 @@ def command(
         sources = files.source(hx), files.source(hz)
         for source in filter(is_stim, sources):
             raise source.error("a Stim file gives both matrices: give it alone to null-weight")
-        x, z = map(read_matrix, sources)
+        x, z = (read_matrix(source, generator=False) for source in sources)
         light_vectors.require_same_width(hx, x, hz, z)
         length = x.shape[1]
         start = light_vectors.read_witness(witness, length, files)

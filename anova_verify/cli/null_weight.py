@@ -117,7 +117,7 @@ def _read(
         return model.detectors, {"observables": model.observables}, model
     if variants.get("observables") == file:
         raise InputError("give the matrix FILE, and its observables in another file")
-    matrix, keywords = read_matrix(source, generator), {}
+    matrix, keywords = read_matrix(source, generator=generator), {}
     for name, path in variants.items():
         if name == "syndrome":
             keywords[name] = read_vector(Source(path), matrix.shape[0], f"row of {source}")
@@ -126,6 +126,6 @@ def _read(
         elif is_stim(other := files.source(path)):
             raise other.error("a Stim file gives both matrices, so give it alone")
         else:
-            keywords[name] = read_matrix(other)
+            keywords[name] = read_matrix(other, generator=False)
             light_vectors.require_same_width(file, matrix, path, keywords[name])
     return matrix, keywords, None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from itertools import repeat
 from pathlib import Path
 
@@ -23,10 +24,12 @@ from anova_verify.runtime.run import tick, warn
 INTRODUCTION = """\
 # Certificates for a referee
 
-`certificates/` has each certificate. `python -m anova_verify.checker certificates` checks them all,
-with numpy alone. A side's *basis* is `proof` where the checker follows supplied evidence, `theorem`
-where it evaluates a formula that its manual proves, and `replay` where it runs an enumeration.
-
+`certificates/` has each certificate. With the Python package anova-verify {version} or later,
+`python -m anova_verify.checker certificates` checks them all, and needs no other package but numpy.
+A side's *basis* is `proof` where the checker follows supplied evidence, `theorem` where it
+evaluates a formula that its manual proves, and `replay` where it runs an enumeration.
+"""
+FORMULA_INTRODUCTION = """\
 Each `.cnf` file is a formula that its `.lrat` file refutes, for a checker such as cake_lpr or
 Lean's. That confirms the refutation. It confirms neither that the formula matches its sub-question,
 nor the side's other rules.
@@ -101,10 +104,13 @@ def export(paths: Sequence[Path], out: Path, lean: bool = False) -> Iterator[Exp
 
 def write_index(out: Path) -> Path:
     """The page that says what each certificate in `out` proves, earlier exports included."""
-    sections = [path.read_text("utf-8") for path in sorted(out.glob("certificates/*.md"))]
+    parts = [INTRODUCTION.format(version=version("anova-verify"))]
+    if any(out.glob("*.cnf")):
+        parts.append(FORMULA_INTRODUCTION)
     if any(out.glob("Statements/*.lean")):
-        sections.insert(0, LEAN_INTRODUCTION)
-    return output.write(output.free_name(out / "README.md"), "\n".join([INTRODUCTION, *sections]))
+        parts.append(LEAN_INTRODUCTION)
+    parts += [path.read_text("utf-8") for path in sorted(out.glob("certificates/*.md"))]
+    return output.write(output.free_name(out / "README.md"), "\n".join(parts))
 
 
 def _files(text: str, stem: str, by_lean: Verdict | None) -> Iterator[tuple[str, str]]:

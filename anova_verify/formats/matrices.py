@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from io import StringIO
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,18 @@ from anova_verify.model.errors import brief, within
 MAX_ONES = 2**25
 
 
-def read_matrix(source: Source, generator: bool | None = False) -> Any:
+def read_matrix(
+    path: str | PathLike[str] | Source,
+    *,
+    generator: bool | None = None,
+    header: bool | None = None,
+    transpose: bool | None = None,
+) -> Any:
     """A uint8 array, or a scipy `coo_array` of ones. The file's content tells its format.
 
-    `generator` is None if the user has not said whether the rows are checks or generate the code.
+    A file that calls its matrix a generator is refused, until `generator` says whether it is one.
     """
+    source = path if isinstance(path, Source) else Source(path, header, transpose)
     if source.array:
         name, array = source.array
         if generator is None:

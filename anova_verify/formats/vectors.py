@@ -19,7 +19,7 @@ def read_vector(source: Source, length: int, one_for_each: str) -> Bits:
     """A row or a column of `length` bits. `one_for_each` says why it is that many."""
     # A row is as good as a column, so the reader need not ask which is meant.
     source.transpose = False
-    matrix = read_matrix(source)
+    matrix = read_matrix(source, generator=False)
     if sorted(matrix.shape) != [1, length]:
         expected = f"one row or column of {many(length, 'bit')}, one for each {one_for_each}"
         raise source.error(f"expected {expected}, not {matrix.shape[0]} x {matrix.shape[1]}")

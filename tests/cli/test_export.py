@@ -63,7 +63,10 @@ def test_folders_become_one_bundle_that_says_what_has_no_outside_check(cli):
     for _ in range(2):
         assert cli("export", ".", "--out", "files").code == 0
     assert [statement.lower for statement in av.check("files")] == [4, 4]
-    _, by_sat, by_theorem = Path("files/README.md").read_text().split("\n## ")
+    top, by_sat, by_theorem = Path("files/README.md").read_text().split("\n## ")
+    assert "`.lrat`" in top
+    assert cli("export", "b", "--out", "plain").code == 0
+    assert "`.lrat`" not in Path("plain/README.md").read_text()
     assert "`same.cnf` is for an outside checker" in by_sat
     assert by_sat.count("nothing for an outside checker") == 1
     assert by_theorem.count("nothing for an outside checker") == 2

@@ -3,6 +3,7 @@ import pytest
 import scipy.io
 import scipy.sparse
 
+import anova_verify as av
 from anova_verify.formats.matrices import read_matrix
 from anova_verify.formats.source import Source
 from anova_verify.model.errors import InputError
@@ -106,3 +107,14 @@ def test_files_that_are_no_matrices(tmp_path):
     for path in [*tmp_path.iterdir(), tmp_path, tmp_path / "absent", tmp_path / "absent.npy"]:
         with pytest.raises(InputError, match=path.name):
             read_matrix(Source(path))
+
+
+def test_the_library_reads_a_path_as_the_command_does(tmp_path):
+    path = tmp_path / "code.txt"
+    path.write_text("Generator matrix\n1100\n0110\n0101\n")
+    with pytest.raises(InputError, match="generator"):
+        av.read_matrix(path)
+    assert av.read_matrix(str(path), generator=True).tolist() == MATRIX
+    path.write_text(ALIST)
+    assert av.null_weight(av.read_matrix(path)).upper == 4
+    assert av.read_matrix(path, transpose=True).shape == (4, 3)

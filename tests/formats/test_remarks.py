@@ -162,7 +162,7 @@ def test_decimal_commas(write):
 )
 def test_what_is_no_matrix_of_checks_is_refused(write, text, words):
     with pytest.raises(InputError, match=words):
-        read_matrix(write(text), None)
+        read_matrix(write(text))
 
 
 def test_a_column_of_ids_is_no_column_of_the_matrix(write):
