@@ -85,6 +85,14 @@ def toric(distance: int) -> tuple[Bits, Bits]:
     return _two_blocks(distance, distance, [(0, 0), (1, 0)], [(0, 0), (0, 1)])
 
 
+def planar(distance: int) -> tuple[Bits, Bits]:
+    """The unrotated surface code: the hypergraph product of two repetition codes."""
+    long, short = np.eye(distance, dtype=np.uint8), np.eye(distance - 1, dtype=np.uint8)
+    chain = long[:-1] + long[1:]
+    hx = np.hstack([np.kron(chain, long), np.kron(short, chain.T)])
+    return hx, np.hstack([np.kron(long, chain), np.kron(chain.T, short)])
+
+
 def _two_blocks(x: int, y: int, *polynomials: list[tuple[int, int]]) -> tuple[Bits, Bits]:
     """HX = [A | B] and HZ = [B^T | A^T], for polynomials in the shifts of orders x and y."""
     units = np.eye(x, dtype=np.uint8), np.eye(y, dtype=np.uint8)

@@ -44,7 +44,7 @@ def test_flips_are_the_observables_of_the_generators(monkeypatch, block):
 def test_each_side_of_a_code_eliminates_each_matrix_once(monkeypatch):
     made, span = [], words.Span
     monkeypatch.setattr(words, "Span", lambda *given: made.append(1) or span(*given))
-    assert av.css_distance(*codes.toric(10), jobs=1).lower == 10
+    assert av.css_distance(*codes.toric(10), method="clusters", jobs=1).lower == 10
     assert len(made) == 4
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import anova_verify as av
-from scripts.benchmarks import codes
+from scripts.benchmarks import codes, words
+from tests.support.graphs import graph_questions
 from tests.support.second_checker import by_lean, fate
 
 
@@ -32,6 +33,22 @@ def test_small_codes(method):
     answers = [av.null_weight(*case, method=method, jobs=1) for case in cases]
     answers = [answer for answer in answers if method in answer.rules and answer.upper]
     assert len(answers) > 15
+    assert_sharp(answers)
+
+
+def test_graphs():
+    answers = [
+        av.css_distance(*code(size)) for code in (codes.toric, codes.planar) for size in (6, 7)
+    ]
+    for question in graph_questions(120, seed=2):
+        given = {name: getattr(question, name) for name in ("outside", "observables")}
+        given = {name: rows for name, rows in given.items() if rows}
+        if question.overlap is None:
+            answers.append(
+                av.null_weight(words.written_out(question.rows, question.length), **given)
+            )
+    answers = [answer for answer in answers if "cycles" in answer.rules]
+    assert len(answers) > 40
     assert_sharp(answers)
 
 

@@ -117,7 +117,7 @@ def test_small_codes_are_settled_without_numba():
     script = """
 import sys, anova_verify as av
 from scripts.benchmarks import codes
-for hx, hz in (codes.toric(6), codes.toric(8)):
+for hx, hz in (codes.bicycle("[[72,12,6]]"), codes.toric(8)):
     print(av.css_distance(hx[1:], hz[1:], jobs=1).lower, "numba" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

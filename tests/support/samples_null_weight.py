@@ -9,7 +9,7 @@ import numpy as np
 from anova_verify.model.answer import Answer, Certificate
 from anova_verify.search.null_weight.public import css_distance, null_weight
 from anova_verify.search.null_weight.search import METHODS
-from scripts.benchmarks.codes import bch
+from scripts.benchmarks.codes import bch, toric
 
 
 def with_shift(answer: Answer, **changes: object) -> Answer:
@@ -43,6 +43,8 @@ def _outside_a_subspace() -> Iterator[Answer]:
         yield null_weight(hx, outside=hz, method=method)
     yield null_weight(hx, observables=["111111111"], count=True, method="clusters")
     yield css_distance(hx, hz)
+    yield css_distance(*toric(3))
+    yield null_weight(["110010", "011000", "001101", "000110"], observables=["100000", "000100"])
     steane = ["1010101", "0110011", "0001111"]
     yield css_distance(steane, steane, method="sat")
     yield null_weight(bch(4, 2), syndrome="11010001", count=True)

@@ -26,6 +26,7 @@ class Goal:
         self.length = questions[0].length - self.extra
         self.spaces = [Space(question) for question in questions]
         self._planners = [Planner(space, method) for space in self.spaces]
+        self.by_cycles = all(planner.by_cycles for planner in self._planners)
 
     def lower_proof(self, proofs: list[Proof]) -> Proof:
         """The question's proof, from that of each space."""
@@ -100,14 +101,16 @@ class BothSides(Goal):
             self._duality = np.arange(self.length)
 
     def distinct(self, ceiling: float) -> int:
-        while self._duality is None and all(
-            ceiling > space.turn_for(self._effort + 1) for space in self.spaces
-        ):
+        while self._duality is None and self._repays_effort(ceiling):
             self._effort += 1
             guess = exchange(*(space.graph_rows(self._effort) for space in self.spaces))
             if guess is not None and is_duality(self._question, guess, tick):
                 self._duality = guess
         return 2 if self._duality is None else 1
+
+    def _repays_effort(self, ceiling: float) -> bool:
+        turns = (space.turn_for(self._effort + 1) for space in self.spaces)
+        return not self.by_cycles and ceiling > max(turns)
 
     def lower_proof(self, proofs: list[Proof]) -> Proof:
         if len(proofs) == 1 and self._duality is not None:

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from anova_verify.algebra.arrays import Words
+from anova_verify.checker.replay.cycles import Graph
 from anova_verify.model.bits import Bits
 from anova_verify.model.errors import GaveUp
 from anova_verify.model.sparse import Sparse
@@ -35,6 +36,8 @@ MANY_COLUMNS = 2000
 
 def first_vector(space: Space) -> list[int]:
     """The support of some word, found quickly. It is empty if none was found."""
+    if space.is_graph:
+        return _first_cycle(space)
     found: list[int] = []
     if not space.generator:
         flips = _column_flips(space)
@@ -53,6 +56,17 @@ def first_vector(space: Space) -> list[int]:
     if not found and space.small:
         found = next(iter(Walker.of(space.code).short_sums(space.length + 1, 1)), [])
     return found
+
+
+def _first_cycle(space: Space) -> list[int]:
+    """The best from the first start that has any. If it is not lightest, the proof finds one."""
+    graph, word = Graph(space), set[int]()
+    for start in graph.starts():
+        while lighter := graph.word_from(start, set(), len(word) or space.length + 1):
+            word = lighter
+        if word:
+            break
+    return sorted(word)
 
 
 def light_vectors(matrix: Bits, below: int) -> list[tuple[int, ...]]:

@@ -44,6 +44,8 @@ Priced = tuple[float, Proof]
 class Planner:
     def __init__(self, space: Space, method: str) -> None:
         self._space, self._method = space, method
+        # No other proof competes with this one, so it waits for no turn.
+        self.by_cycles = method == "auto" and not space.question.count and space.is_graph
         self._sets = SetChooser(space)
         # The tries of a cluster search, by the number of orbits and the weight.
         self._tries: dict[tuple[int, int], int] = {}
@@ -57,6 +59,8 @@ class Planner:
         A trial of the clusters may meet a word, and raise `LighterVector`.
         """
         space = self._space
+        if self.by_cycles:
+            return Plan(0, weight, {"rule": "cycles", "weight": weight})
         if space.small and not self._suits_clusters:
             # Trials of the clusters may load numba, which a cheap proof can do without.
             cheap = min(CHEAP + 4 * space.elimination_cost, ceiling)

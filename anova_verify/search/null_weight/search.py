@@ -62,7 +62,7 @@ def search(
     if method == "sat":
         _prove_by_sat(goal, context)
     relaxed_proofs = []
-    if method == "auto":
+    if method == "auto" and not goal.by_cycles:
         if all(map(_suits_bch, goal.spaces, words)):
             _prove_by_bch(goal, context)
         if isinstance(question, NullWeight) and _suits_relaxing(question):
@@ -76,8 +76,9 @@ def search(
 
 def _close_in(goal: Goal, context: Context, relaxed_proofs: Sequence[Callable[[], None]]) -> None:
     """Give turns to a hunt in each space, to the relaxations, and to the proof itself."""
-    # Where beliefs found the first vector, it is often the lightest. So a proof goes first.
-    hunting = not all(space.small and suits_beliefs(space) for space in goal.spaces)
+    # A first vector from cycles or beliefs is often the lightest. So a proof goes first.
+    believed = all(space.small and suits_beliefs(space) for space in goal.spaces)
+    hunting = not (goal.by_cycles or believed)
 
     def hunt(side: int, hunter: Hunter) -> None:
         while side < goal.distinct(context.work.left / HUNT_SHARE):

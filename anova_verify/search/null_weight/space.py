@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anova_verify.checker.core.linear import Indices
+from anova_verify.checker.replay import cycles
 from anova_verify.checker.replay.null_weight import orbits_of
 from anova_verify.checker.replay.problem import SMALL, Problem
 from anova_verify.checker.replay.systematic import Code
-from anova_verify.model.bits import Bits, to_strings
+from anova_verify.model.bits import MAX_CELLS, Bits, to_strings
 from anova_verify.model.codes import NullWeight
 from anova_verify.model.sparse import Sparse
 from anova_verify.runtime.run import tick
@@ -58,6 +59,13 @@ class Space(Problem):
 
     def random_code(self) -> Code:
         return self.code_on(self.random.permutation(self.length))
+
+    @cached_property
+    def is_graph(self) -> bool:
+        """Whether a lightest word is a cycle, and the rule `cycles` is within its limit."""
+        if self.generator or not cycles.is_graph(self.question):
+            return False
+        return self.observables is None or len(self.observables) * self.length <= MAX_CELLS
 
     def is_word(self, support: list[int]) -> bool:
         if not support or len(self.checks.failed(support)):

@@ -1,5 +1,6 @@
 import AnovaVerify.Proofs.Codes.Bch
 import AnovaVerify.Proofs.Codes.Clusters
+import AnovaVerify.Proofs.Codes.Cycles
 import AnovaVerify.Proofs.Codes.Derived
 import AnovaVerify.Proofs.Codes.InformationSets
 import AnovaVerify.Proofs.Codes.Lrat
@@ -15,6 +16,7 @@ theorem lowerRules_sound (sound : Checker.Sound sub) :
   Table.cons informationSets_sound <|
   Table.cons columnSums_sound <|
   Table.cons clusters_sound <|
+  Table.cons cycles_sound <|
   Table.cons lrat_sound <|
   Table.cons (cosetColumn_sound sound) <|
   Table.cons (extended_sound sound) <|

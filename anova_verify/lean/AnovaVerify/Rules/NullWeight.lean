@@ -1,6 +1,7 @@
 import AnovaVerify.Rules.Codes.Bch
 import AnovaVerify.Rules.Codes.Clusters
 import AnovaVerify.Rules.Codes.ColumnSums
+import AnovaVerify.Rules.Codes.Cycles
 import AnovaVerify.Rules.Codes.Derived
 import AnovaVerify.Rules.Codes.InformationSets
 import AnovaVerify.Rules.Codes.Lrat
@@ -14,6 +15,7 @@ def lowerRules (sub : Checker) (c : Code) : Table Bound := [
   ("information-sets", informationSets c),
   ("column-sums", columnSums c),
   ("clusters", clusters c),
+  ("cycles", cycles c),
   ("null-weight-lrat", lrat c),
   ("coset-column", cosetColumn sub c),
   ("extended", extended sub c),
