@@ -1,8 +1,8 @@
 """Other exact distance tools, each on one thread, in CPU seconds, and stopped at a cap.
 
-A peer runs if it is installed: `qubitserf` and `qldpc` as packages, `dist_m4ri` on the PATH, and
-GUAVA's `minimum-weight` from Debian's gap-guava-bin. None gives a certificate. Imports, compiling
-and writing a peer's input files are not timed. Starting the two programs is.
+A peer runs if it is installed: `qubitserf`, `qldpc` and `stim` as packages, `dist_m4ri` on the
+PATH, and GUAVA's `minimum-weight` from Debian's gap-guava-bin. None gives a certificate. Imports,
+compiling and writing a peer's input are not timed. Starting the two programs is.
 """
 
 import multiprocessing
@@ -25,6 +25,10 @@ from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
 from anova_verify.algebra.gf2 import null_space
+from anova_verify.checker.core.session import silent
+from anova_verify.checker.core.words import observables_of
+from anova_verify.model.codes import NullWeight
+from anova_verify.search.null_weight.public import as_rows
 
 GUAVA = next(Path("/usr/libexec").glob("*/gap/pkg/guava/bin/minimum-weight"), None)
 HAMMING = np.arange(1, 8) >> np.arange(3)[:, None] & 1
@@ -58,6 +62,7 @@ def peers(case: Case, cap: float) -> list[Timed]:
     is_code = case.observables is None
     results = []
     for usable, run in [
+        (_is_graphlike(case) and find_spec("stim"), _stim),
         (is_code and find_spec("qubitserf"), _qubitserf),
         (is_code and case.other is None and GUAVA, _guava),
         (shutil.which("dist_m4ri"), _dist_m4ri),
@@ -121,6 +126,37 @@ def _guava(case: Case, cap: float) -> Timed:
         printed = _output([str(GUAVA), *flags, "code"], folder, cap)
     distance = None if printed is None else int(re.findall(r"Minimum weight: (\d+)", printed)[-1])
     return Timed("GUAVA", children_seconds() - start, distance)
+
+
+def _is_graphlike(case: Case) -> bool:
+    """Whether it has logical errors to find, and no error sets off more than two checks."""
+    if case.other is None and case.observables is None:
+        return False
+    matrices = [case.checks] if case.other is None else [case.checks, case.other]
+    return all(matrix.sum(axis=0).max() <= 2 for matrix in matrices)
+
+
+def _stim(case: Case, cap: float) -> Timed:
+    """Its `shortest_graphlike_error`. It is given the logical operators of a CSS code for free."""
+    length, checks = as_rows(case.checks, "the checks")
+    if case.other is None:
+        sides = [NullWeight(length, checks, observables=as_rows(case.observables, "L")[1])]
+    else:
+        other = as_rows(case.other, "HZ")[1]
+        sides = [NullWeight(length, a, outside=b) for a, b in ((checks, other), (other, checks))]
+    models = [_error_model(side) for side in sides]
+    return _forked("Stim", lambda: min(len(m.shortest_graphlike_error()) for m in models), cap)
+
+
+def _error_model(side: NullWeight) -> Any:
+    import stim
+
+    detectors, observables = side.matrix.transposed, observables_of(side, silent).transposed
+    errors = (
+        " ".join(["error(0.1)", *(f"D{i}" for i in seen), *(f"L{i}" for i in flipped)])
+        for seen, flipped in zip(detectors.lists(), observables.lists(), strict=True)
+    )
+    return stim.DetectorErrorModel("\n".join(errors))
 
 
 def _qubitserf(case: Case, cap: float) -> Timed:

@@ -41,7 +41,9 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
 def _cases(random: np.random.Generator) -> Iterator[Case]:
     for name in "[[72,12,6]]", "[[108,8,10]]", "[[144,12,12]]", "[[288,12,18]]":
         yield Case(name, *codes.bicycle(name))
-    yield Case("toric code, distance 12", *codes.toric(12))
+    for distance in 12, 31:
+        yield Case(f"toric code, distance {distance}", *codes.toric(distance))
+    yield Case("planar surface code, distance 61", *codes.planar(61))
     yield Case("quantum BCH [[127,85,7]]", *[codes.bch(7, 3)] * 2, sparse=False)
     yield Case("random CSS [[100,4]]", *codes.dense_css(100, 4, random), sparse=False)
     for distance in 5, 9:
