@@ -7,9 +7,10 @@ import pytest
 
 import anova_verify as av
 from anova_verify.algebra.packed import packed_array
+from anova_verify.checker.__main__ import main
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
-from anova_verify.checker.verify import check_text
+from anova_verify.checker.verify import check_text, text_of
 from anova_verify.model.errors import Rejected
 from tests.support.certificates import accepted, document, rejected
 
@@ -160,3 +161,20 @@ def test_what_check_takes(answer):
 def test_an_older_format_and_a_missing_key_of_the_answer(data):
     rejected(data | {"format": 0}, "format 0 is not known")
     rejected(data | {"answer": {"status": "optimal"}}, "expected the keys")
+
+
+def test_a_folder_is_not_one_certificate(answer, tmp_path):
+    (tmp_path / "good.json").write_text(answer.certificate.text)
+    assert text_of(tmp_path / "good.json") == answer.certificate.text
+    with pytest.raises(av.InputError, match="expected an answer"):
+        text_of(tmp_path)
+
+
+def test_the_exit_codes_of_the_checker_alone(answer, tmp_path, capsys):
+    (tmp_path / "good.json").write_text(answer.certificate.text)
+    assert main([str(tmp_path)]) == 0
+    (tmp_path / "bad.json").write_text("{}")
+    assert [main([str(tmp_path)]), main([])] == [1, 2]
+    out, err = capsys.readouterr()
+    assert [line.split()[0] for line in out.splitlines()] == ["verified", "rejected", "verified"]
+    assert "usage" in err

@@ -132,3 +132,9 @@ def test_a_long_proof_can_be_stopped():
         session.Session(notes.append), formula_of(0, [(-1,)]), Field({"steps": steps})
     )
     assert notes == ["checking step 512 of 601"]
+
+
+def test_a_path_has_fewer_steps_than_the_limit():
+    assert Field("", (0,) * 199).text() == ""
+    with pytest.raises(Rejected, match="nested more than 200 deep"):
+        Field("", (0,) * 200).text()

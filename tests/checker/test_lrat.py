@@ -99,3 +99,10 @@ def test_clause_one_is_the_constant():
         check(CORNER, leaf(0, 1, 0))
     with pytest.raises(Rejected, match="cut off"):
         check(SQUARE, leaf(2, 0, 2, 3, 0, 0, 6, 4, 5, 0, 0))
+
+
+def test_nothing_follows_the_last_step():
+    assert check([(-1,)], leaf(0, 1, 2, 0))
+    for literal in 2, -2:
+        with pytest.raises(Rejected, match="cut off"):
+            check([(-1,)], leaf(0, 1, 2, 0, literal))

@@ -68,6 +68,9 @@ def random_question(random, length=11):
         (NullWeight(9, HX, syndrome="00"), [], [0], "another syndrome"),
         (NullWeight(9, HX, syndrome="10"), [0], [], "another syndrome"),
         (NullWeight(3, ("110",), True, coset="100"), [1], [0, 1], "not in the coset"),
+        (NullWeight(3, ("110",), True, coset="110"), [], [0], "not in the coset"),
+        (NullWeight(9, HZ), [0, 1, 2], [0, 1], "not in the space"),
+        (NullWeight(3, ((0, 1),)), [2], [0], "not in the space"),
     ],
 )
 def test_witnesses(question, word, other, reason):
