@@ -294,3 +294,21 @@ def test_a_nonzero_vector_weighs_one_and_no_more():
     bounds = {"status": "unknown", "lower": 1, "upper": None}
     assert accepted(stating(question, bounds, lower=proof)).lower == 1
     rejected(stating(question, bounds | {"lower": 2}, lower=proof), "the evidence proves 1")
+
+
+def test_a_cluster_may_fail_far_more_checks_than_a_column_has():
+    """Five checks join every two of six columns, so half of the one word fails 45 checks."""
+    pairs = [np.bincount(pair, minlength=6) for pair in combinations(range(6), 2)]
+    question = NullWeight(6, to_strings(np.array(pairs * 5)), count=True)
+    assert Session().lower(question, Field({"rule": "clusters", "weight": 6})).count == 1
+
+
+@pytest.mark.parametrize(
+    ("sizes", "weight", "ways"),
+    [([0, 7, 9], 3, 1), ([0, 7, 9], 7, 6 * 5), ([0, 3, 9], 9, 2), ([1, 9], 9, 1), ([], 9, 1)],
+)
+def test_the_ways_to_grow_a_cluster_come_from_its_lightest_check(monkeypatch, sizes, weight, ways):
+    monkeypatch.setattr(clusters, "MAX_GROWTHS", 0)
+    matrix = np.arange(9) < np.array(sizes)[:, None]
+    with pytest.raises(LimitError, match=f"ways to grow a cluster: {ways},"):
+        lower(matrix, "clusters", weight=weight)

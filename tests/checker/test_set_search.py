@@ -78,3 +78,65 @@ def test_a_case_may_be_a_plan_as_it_is():
     assert search.start(Case(asked, asked), 0).exhausted
     search.advance(state := search.start(Case(asked, asked), 1))
     assert state.plan.tolist() == [1]
+
+
+def at_the_root(seed, repeats):
+    """Random supports across the end of a word, and the rows that each query meets."""
+    random, before = np.random.default_rng(seed), set_loops.BITS - 3
+    supports = np.pad((random.random((3, 6)) < 0.7).astype(np.uint8), ((0, 0), (before, 0)))
+    least = np.pad(random.random(6) < 0.2, (before, 0)).astype(np.int32)
+    most = np.pad(random.random(6) < 0.8, (before, 0)) * (3 if repeats else 1) | least
+    search = SetSearch(TableQueries(PAIR, False, 1, repeats), supports)
+    return search, search.start(Case(least, most), 5 + least.sum()), 3 - supports @ least
+
+
+def free_queries(words):
+    return np.array([words[q // set_loops.BITS] >> q % set_loops.BITS & 1 for q in range(66)])
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+def test_weights_cut_just_what_their_loads_rule_out(monkeypatch, repeats):
+    monkeypatch.setattr(set_loops, "ROOT_ROUNDS", 1)
+    unit, slacks = set_loops.UNIT, set()
+    for seed in range(40):
+        search, state, needs = at_the_root(seed, repeats)
+        stack, sample, left = state.stack, state.sample, 2 + seed % 3
+        weights = np.random.default_rng(seed).integers(3, size=3) * (needs > 0) * unit // 2
+        stack.weights[0], free = weights, free_queries(stack.free[0])
+        sample.loads[:] = sample.merits[:] = -unit
+        count = set_loops._list_unmet(stack.unmet, 0, sample, 9)
+        possible, _ = set_loops._weigh(search._problem, stack, 0, left, sample, count)
+
+        loads = weights @ search.supports * free
+        excess = (3 if repeats else 1) * np.maximum(loads - unit, 0).sum()
+        slacks.add(np.sign(slack := left * unit - weights @ needs + excess))
+        assert possible == (slack >= 0) and sample.merits.min() >= 0
+        assert not possible or (free_queries(stack.free[0]) == free * (loads >= unit - slack)).all()
+        assert 0 <= stack.weights.min() <= stack.weights.max() <= set_loops.MAX_WEIGHT
+    assert slacks == {-1, 0, 1}
+
+
+def test_a_weight_stays_in_its_range():
+    sample = at_the_root(0, False)[1].sample
+    sample.needs[:], sample.scarcity[:] = [1, -1, 0], 1
+    set_loops._adjust_weights(sample, 3, 1, 2**40, 0.0)
+    assert sample.weights.tolist() == [set_loops.MAX_WEIGHT, 0, 0]
+
+
+def test_a_query_of_no_merit_is_tried_too():
+    words, merits = np.array([[0b100]]), np.zeros((1, 3), np.int64)
+    assert set_loops._next_query(words, words, 0, 0, merits, True) == 2
+
+
+def test_a_row_that_needs_every_query_left_holds_them_all():
+    for seed, left in product(range(20), range(5)):
+        search, state, needs = at_the_root(seed, False)
+        stack, query = state.stack, 60 + seed % 6
+        stack.free[1:] = stack.free[0]
+        needs, free = needs - search.supports[:, query], free_queries(stack.free[0])
+        tight = search.supports[(needs >= left) & (needs > 0)]
+        kept = free * tight.all(axis=0)
+        possible, _ = set_loops._narrow(search._problem, stack, 0, query, left)
+        assert possible == (needs.max() <= left and (kept.any() or not len(tight)))
+        assert not possible or (free_queries(stack.free[1]) == kept).all()
+        assert (free_queries(stack.free[2]) == free).all()
