@@ -16,6 +16,9 @@ def met(search):
     problem, stack, depth = search.problem, search.parts[0].stack, 0
     while (depth := advance.plain(problem, stack, 0, depth, 10**9)[0]) == problem.d:
         bits = stack.columns[:-1] >> np.arange(search.rows)[:, None] & 1
+        differ = np.logical_or.accumulate(bits[1:] != bits[:-1], axis=1)[:, :-1]
+        apart = stack.apart[1:] >> np.arange(search.rows - 1)[:, None] & 1
+        assert (apart == differ).all()
         yield bits @ (1 << np.arange(problem.d))
         depth -= 1
 
@@ -46,6 +49,7 @@ def classes(plans, d, orders):
         (Family(2, sparsity=1, monomials=[(0,), (1,), (0, 1)]), 3, False),
         (Family(4, sparsity=1, monomials=[(0,), (0, 1), (1, 2), (3,), (2, 3)]), 3, False),
         (Family(3, monomials=[(), (0, 1), (2,)]), 3, False),
+        (Family(3, monomials=[(0,)]), 1, False),
     ],
 )
 def test_no_cut_loses_a_class_of_solutions(family, rows, symmetric, heavy):
@@ -72,3 +76,19 @@ def test_a_viable_candidate_leaves_enough_answers_for_each_product():
             for first in range(listed)
         ]
         assert max(stack.viable[depth], 0) == sum(enough) and not stack.seen.any()
+
+
+@pytest.mark.parametrize("among", [["110", "011", "100", "000"], ["111", "101", "001", "010"]])
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_the_solutions_are_those_whose_rows_can_be_allowed_points(among, symmetric):
+    family = Family(3, sparsity=1, degree=1, monomials=None if symmetric else [(), (0,), (2,)])
+    orders = list(permutations(range(3))) if symmetric else [range(3)]
+    plans, found = solutions(family, 3), list(met(ColumnSearch(family, 3, False, among)))
+    plans = plans[np.isin(plans, [int(point[::-1], 2) for point in among]).all(axis=1)]
+    assert classes(found, 3, orders) == classes(plans, 3, orders)
+
+
+def test_the_loops_come_back_when_their_budget_is_spent():
+    search = ColumnSearch(Family(4, degree=2, sparsity=1), 5, False)
+    depth, steps = advance.plain(search.problem, search.parts[0].stack, 0, 0, 1)
+    assert depth <= 1 and steps >= 1

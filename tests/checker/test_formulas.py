@@ -6,10 +6,12 @@ Released refutations cite clauses by number, so this order can never change.
 import random
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 
 import anova_verify as av
 from anova_verify.checker.core.encodings import function, odd_cover
+from anova_verify.checker.core.encodings.hitting_set import hitting_set
 from anova_verify.checker.core.encodings.identifies import light_difference
 from anova_verify.checker.core.encodings.min_queries import query_matrix
 from anova_verify.checker.core.encodings.null_weight import light_vector
@@ -170,9 +172,29 @@ def test_null_weight(rng):
     else:
         for row in rows:
             f.add(-f.parity([-1, *(x[j] for j in range(length) if row[j] == "1")]))
-    f.add(*x)
+    if (observables := rng.choice([None, points(rng, length, 3)])) is None:
+        f.add(*x)
+    else:
+        f.add(*[f.parity([x[j] for j in range(length) if row[j] == "1"]) for row in observables])
     f.count(x, 0, weight - 1)
-    assert f.matches(light_vector(NullWeight(length, rows, generator), weight, silent)[0])
+    question = NullWeight(length, rows, generator, observables=observables)
+    assert f.matches(light_vector(question, weight, silent)[0])
+
+
+def test_hitting_set(rng):
+    width, demand, f = rng.randint(1, 4), rng.choice([1, 3]), Manual()
+    copies, most = rng.choice([1, demand]), rng.randint(0, 4)
+    supports = [rng.choices((0, 1), k=width) for _ in range(rng.randint(1, 3))]
+    asked = f.new(width, copies)
+    f.clauses += [[times[c], -times[c + 1]] for times in asked for c in range(copies - 1)]
+    f.count([literal for times in asked for literal in times], 0, most)
+    for support in supports:
+        inside = [literal for q in range(width) if support[q] for literal in asked[q]]
+        if demand == 1:
+            f.add(*inside)
+        else:
+            f.count(inside, demand, len(inside))
+    assert f.matches(hitting_set(np.array(supports), demand, copies, most)[0])
 
 
 def test_identifies(rng):

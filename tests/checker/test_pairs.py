@@ -6,13 +6,15 @@ from itertools import combinations
 
 import pytest
 
+from anova_verify.algebra.table import Table
 from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay import compiled, pairs
 from anova_verify.model.errors import Rejected
 from anova_verify.model.family import Family
-from anova_verify.model.questions import Identifies
+from anova_verify.model.questions import Identifies, TableIdentifies
 from tests.support.one_shot import answers_at
+from tests.support.rules import Use
 
 
 @pytest.mark.parametrize("interpreted", [math.inf, -1])
@@ -32,3 +34,14 @@ def test_the_least_distance_is_the_threshold(monkeypatch, interpreted, block, co
         Session().proved(Identifies(family, tuple(points), errors), proof)
     first, second = rejection.value.counterexample
     assert 0 <= first < second and (answers[first] ^ answers[second]).bit_count() <= 2 * errors
+
+
+@pytest.mark.parametrize("later", range(1, 20))
+def test_the_one_close_pair_is_found_in_any_block(monkeypatch, later):
+    """Two wrong answers need five differences, and one pair has four."""
+    monkeypatch.setattr(pairs, "BLOCK_WORDS", 0)
+    rows = [[member] * 5 for member in range(20)]
+    use = Use(TableIdentifies(Table(rows), range(5), 2), "proved", "all-pairs")
+    assert use.accepts()
+    rows[later][4] = 0
+    use.refuses(rf"\(0, {later}\)", on=TableIdentifies(Table(rows), range(5), 2))

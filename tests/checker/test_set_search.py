@@ -140,3 +140,24 @@ def test_a_row_that_needs_every_query_left_holds_them_all():
         assert possible == (needs.max() <= left and (kept.any() or not len(tight)))
         assert not possible or (free_queries(stack.free[1]) == kept).all()
         assert (free_queries(stack.free[2]) == free).all()
+
+
+def test_the_search_agrees_with_brute_force_where_it_must_go_back_and_forth():
+    random, plans = np.random.default_rng(0), np.array(list(product((0, 1), repeat=9)))
+    case = Case(np.zeros(9, np.int32), np.ones(9, np.int32))
+    for _ in range(30):
+        supports = random.permuted(np.tile(np.arange(9) < 3, (14, 1)), axis=1).astype(np.uint8)
+        best = plans[(plans @ supports.T).all(axis=1)].sum(axis=1).min()
+        search = SetSearch(TableQueries(PAIR), supports)
+        state = search.start(case, best)
+        while state.plan is None and not state.exhausted:
+            search.advance(state)
+        assert state.plan.sum() == best and (supports @ state.plan).all()
+
+
+def test_the_loops_come_back_when_their_budget_is_spent():
+    search, state, _ = at_the_root(0, True)
+    found, level, steps = set_loops.advance.plain(
+        search._problem, state.stack, state.sample, 9, 0, 1
+    )
+    assert not found and level == 1 and steps >= 1
