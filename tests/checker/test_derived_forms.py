@@ -106,3 +106,13 @@ def test_matches_pass_over_equal_observables_without_pairing_them():
     entries = np.zeros((2, 100_000), np.int64)
     entries[1, -1] = 1
     assert len(list(column_sums._matches(entries, np.array([0]), 100_000))) == 99_999
+
+
+def test_no_match_is_lost_behind_another_hash():
+    entries = np.array([[0, 1, 1], [5, 6, 5]])
+    assert list(column_sums._matches(entries, np.array([1]), 3)) == [(1, 2)]
+
+
+@pytest.mark.parametrize("rows", [("110", "011"), ("110", (1, 2)), ((0, 1), (1, 2))])
+def test_rows_have_the_same_bits_however_they_are_written(rows):
+    assert Problem(NullWeight(3, rows), silent).bits.tolist() == [[1, 1, 0], [0, 1, 1]]

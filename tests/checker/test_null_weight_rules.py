@@ -312,3 +312,16 @@ def test_the_ways_to_grow_a_cluster_come_from_its_lightest_check(monkeypatch, si
     matrix = np.arange(9) < np.array(sizes)[:, None]
     with pytest.raises(LimitError, match=f"ways to grow a cluster: {ways},"):
         lower(matrix, "clusters", weight=weight)
+
+
+def test_one_nonzero_generator_is_a_word():
+    assert lower(np.zeros((1, 2)), "zero-dimension", True) == np.inf
+    with pytest.raises(Rejected, match="not 0"):
+        lower(np.ones((1, 2)), "zero-dimension", True)
+
+
+def test_words_are_counted_only_if_the_question_asks():
+    upper, answer = {"rule": "null-vector", "support": [0, 1]}, {"status": "optimal"}
+    evidence = {"lower": {"rule": "column-sums", "weight": 2}, "upper": upper}
+    data = stating(NullWeight(2, ("11",)), answer | {"lower": 2, "upper": 2}, **evidence)
+    assert accepted(data).count is None
