@@ -26,6 +26,7 @@ def test_each_member_is_listed_once_by_its_last_variable(family):
     lasts = np.repeat(np.arange(-1, family.d), np.diff(problem.starts, prepend=0)).tolist()
     for rest, factors, last in list(zip(problem.rest, problem.factors, lasts, strict=True))[1:]:
         members.append(members[rest] | {tuple(i for i in (*factors, last) if 0 <= i < family.d)})
+    assert problem.starts[0] == 1 + family.has([()])
     assert len(members) == family.size and set(members) == set(map(frozenset, family.members()))
 
 
@@ -41,8 +42,8 @@ def test_only_the_allowed_points_are_marked_in_each_order():
 
 
 def test_a_column_may_be_constant():
-    """One query identifies both families, but only at the point 1."""
-    searching(Family(1, monomials=[(0,)]), 1).refuses("need only 1")
+    """One query identifies both families, even where every variable is 1, or 0."""
+    searching(Family(2, monomials=[(0, 1)]), 1).refuses(r"columns \[1, 1\] need only 1")
     searching(Family(1, degree=0), 1).refuses(r"columns \[0\] need only 1")
     assert searching(Family(1), 1).bound() == 2
 

@@ -110,7 +110,7 @@ def test_matches_pass_over_equal_observables_without_pairing_them():
 
 def test_no_match_is_lost_behind_another_hash():
     entries = np.array([[0, 1, 1], [5, 6, 5]])
-    assert list(column_sums._matches(entries, np.array([1]), 3)) == [(1, 2)]
+    assert list(column_sums._matches(entries, np.arange(2), 3)) == [(1, 2)]
 
 
 @pytest.mark.parametrize("rows", [("110", "011"), ("110", (1, 2)), ((0, 1), (1, 2))])

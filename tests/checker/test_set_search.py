@@ -150,6 +150,7 @@ def test_the_search_agrees_with_brute_force_where_it_must_go_back_and_forth():
         best = plans[(plans @ supports.T).all(axis=1)].sum(axis=1).min()
         search = SetSearch(TableQueries(PAIR), supports)
         state = search.start(case, best)
+        state.stack.branch[1:] = set_loops.NONE  # As an earlier visit to a level may leave it.
         while state.plan is None and not state.exhausted:
             search.advance(state)
         assert state.plan.sum() == best and (supports @ state.plan).all()
