@@ -144,9 +144,12 @@ def test_nesting_near_the_limit_of_the_interpreter(answer, depth):
         check_text(answer.certificate.text.replace('"d":4', '"d":' + "[" * depth + "]" * depth))
 
 
-def test_a_lost_piece_proves_nothing(answer):
+@pytest.mark.parametrize("results", [[], [None] * 99])
+def test_a_lost_or_stray_piece_proves_nothing(answer, results):
     with pytest.raises(RuntimeError, match="lost"):
-        check_text(answer.certificate.text, Session(mapper=lambda function, items, threads: []))
+        check_text(
+            answer.certificate.text, Session(mapper=lambda function, items, threads: results)
+        )
 
 
 def test_what_check_takes(answer):

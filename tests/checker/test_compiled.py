@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+import zlib
 
 import pytest
+
+from anova_verify.checker.replay import compiled
 
 HELPER = """
 from anova_verify.checker.replay.compiled import helper, popcount
@@ -63,3 +66,9 @@ def test_a_kernel_runs_where_no_cache_can_be_written(tmp_path):
     assert run(tmp_path, 10**9, cache="__pycache__") == "136 0"
     assert run(tmp_path, 10**9) == "136 0"
     assert list((tmp_path / "cache").rglob("*.nbc"))
+
+
+@pytest.mark.parametrize("off", [-1, 1])
+def test_machine_code_with_any_other_checksum_is_not_read(off):
+    entry = b"no pickle", zlib.crc32(b"no pickle") + off
+    assert compiled._cache(compiled.popcount)._impl.rebuild(None, entry) is None
