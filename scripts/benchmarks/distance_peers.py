@@ -11,7 +11,6 @@ import resource
 import shutil
 import signal
 import subprocess
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -80,6 +79,12 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def _own_seconds() -> float:
+    """While a CPU timer is set, `time.process_time` moves only with the kernel's ticks."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
+
+
 def _forked(peer: str, distance: Callable[[], int], cap: float) -> Timed:
     """In a child, since only a signal stops compiled code. A short run is repeated, as ours is."""
     context = multiprocessing.get_context("fork")
@@ -89,9 +94,9 @@ def _forked(peer: str, distance: Callable[[], int], cap: float) -> Timed:
         times: list[float] = []
         while len(times) < 2 and sum(times) < cap / 2:
             signal.setitimer(signal.ITIMER_PROF, cap)
-            start = time.process_time()
+            start = _own_seconds()
             found = int(distance())
-            times.append(time.process_time() - start)
+            times.append(_own_seconds() - start)
         signal.setitimer(signal.ITIMER_PROF, 0)
         sender.send(Timed(peer, min(times), found))
 
