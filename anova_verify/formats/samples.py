@@ -20,7 +20,6 @@ from anova_verify.model.errors import brief
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 # Among words, these can be categories.
 _NO_NUMBER = _MISSING | {"none", "-", "."}
-_NUMBER = re.compile(r"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+").fullmatch
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").fullmatch
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3})\1\d{2,4}([T ].*)?").fullmatch
 _SUMMARY = re.compile(
@@ -48,7 +47,8 @@ def read_samples(
     wanted = grid.find("--target", target, every)
     coded = {grid.find("--categorical", name, every) for name in categorical}
     ignored = {grid.find("--ignore", name, every) for name in ignore} - {wanted}
-    values = _column(grid, wanted, "numbers")
+    numbers = _numbers(grid.words)
+    values = _column(grid, numbers, wanted, "numbers")
     known = ~np.isnan(values)
     if not known.all():
         lines = named("line", grid.lines[~known].tolist())
@@ -60,7 +60,7 @@ def read_samples(
         known[summaries] = False
     names, columns = [], []
     for j in sorted(set(every) - ignored - {wanted}):
-        column = _column(grid, j, "categories" if j in coded else "either")[known]
+        column = _column(grid, numbers, j, "categories" if j in coded else "either")[known]
         if j not in coded and column.dtype == object and len(set(column)) > len(column) / 2 + 4:
             source.notes.append(f"ignored as labels, without --categorical: {grid.name(j)}")
         elif j not in coded and grid.name(j).lower() in ID_NAMES and _counts_rows(column):
@@ -101,7 +101,7 @@ def _grid(source: Source, target: str) -> Grid:
         first = (found or wide or [0])[0]
         source.notes += [f"line {number} is a title" for number in text.numbers[:first]]
         del text.numbers[:first], text.lines[:first]
-        source.header = bool(found) or not any(map(_NUMBER, rows[first])) or None
+        source.header = bool(found) or not any(map(_is_number, rows[first])) or None
     return read_grid(text)
 
 
@@ -121,19 +121,25 @@ def _counts_rows(column: Column) -> bool:
     return column.dtype != object and bool((np.diff(np.sort(column)) == 1).all())
 
 
-def _column(grid: Grid, j: int, kind: str) -> Column:
-    """Numbers, if most of the cells are. Then any other cell is a slip, and no category."""
+def _column(grid: Grid, numbers: Reals, j: int, kind: str) -> Column:
+    """Numbers, if most of the cells are. Then any other cell is a slip, and no category.
+
+    `numbers` is that of each word in the grid, as it stands.
+    """
+    if kind != "categories" and np.isfinite(column := numbers[grid.codes[:, j]]).all():
+        return column
     codes, places, counts = np.unique(grid.codes[:, j], return_inverse=True, return_counts=True)
     words = [grid.words[code] for code in codes.tolist()]
     if kind == "categories":
         return _categories(words)[places]
-    numbers, bad = _numbers(words)
-    if bad.any():
+    numbers = numbers[codes]
+    if (bad := _slips(words, numbers)).any():
         labels = _categories(words)
         if 2 * counts[[bool(_DATE(w)) for w in words]].sum() > counts[labels.astype(bool)].sum():
             grid.source.notes.append(f"the dates in {grid.name(j)} count in years")
             return np.array([_year(grid, j, word) for word in labels])[places]
-        numbers, bad = _numbers(words, _plain(grid, j, words))
+        numbers = _numbers(_plain(grid, j, words))
+        bad = _slips(words, numbers)
     if not bad.any():
         return numbers[places]
     if kind == "either" and counts[bad].sum() > counts[np.isfinite(numbers)].sum():
@@ -148,12 +154,27 @@ def _categories(words: list[str]) -> Column:
     return np.array([None if word.lower() in _MISSING else word for word in words], object)
 
 
-def _numbers(words: list[str], plain: list[str] | None = None) -> tuple[Reals, NDArray[np.bool]]:
-    """Each word's number, by its `plain` form if given, and whether it is a slip and no gap."""
-    numbers = np.array([float(word) if _NUMBER(word) else math.nan for word in plain or words])
+def _numbers(words: list[str]) -> Reals:
+    """Each word's number, or NaN."""
+    return np.fromiter(map(_number, words), float, len(words))
+
+
+def _number(word: str) -> float:
+    try:
+        return math.nan if "_" in word else float(word)
+    except ValueError:
+        return math.nan
+
+
+def _is_number(word: str) -> bool:
+    return math.isfinite(_number(word))
+
+
+def _slips(words: list[str], numbers: Reals) -> NDArray[np.bool]:
+    """Whether each word is neither a number nor a gap."""
     bad = ~np.isfinite(numbers)
     bad[bad] = [words[i].lower() not in _NO_NUMBER for i in np.flatnonzero(bad)]
-    return numbers, bad
+    return bad
 
 
 def _year(grid: Grid, j: int, word: str | None) -> float:
@@ -175,7 +196,7 @@ def _plain(grid: Grid, j: int, words: list[str]) -> list[str]:
     units = {(found := _UNIT.search(w)) and found[0] for w in words if w.lower() not in _NO_NUMBER}
     if len(units) == 1 and (unit := units.pop()):
         words = [word.removesuffix(unit) for word in words]
-    commas = [word for word in words if "," in word and _NUMBER(re.sub("[,.]", "", word))]
+    commas = [word for word in words if "," in word and _is_number(re.sub("[,.]", "", word))]
     if not commas:
         return words
     if not all(map(_THOUSANDS, commas)):
