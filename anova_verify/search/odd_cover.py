@@ -35,8 +35,8 @@ def odd_cover(sets: Iterable[Iterable[int]], d: int, **options: Unpack[Options])
     """
 
     def witness(evidence: Evidence) -> Monomial | None:
-        chosen = evidence.get("lower", {}).get("set")
-        return None if chosen is None else tuple(chosen)
+        lower = evidence.get("lower", {})
+        return tuple(lower["set"]) if lower.get("rule") == "odd-set" else None
 
     return solve(OddCover(d, cast(Any, sets)), _search, witness, **options)
 

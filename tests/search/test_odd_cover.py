@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -117,3 +118,12 @@ def test_a_negative_number_of_zeros_is_rejected():
     data = document(av.worst_odd_cover(4, 4))
     data["evidence"]["upper"]["zeros"] = -1
     rejected(data, "from 0 to 4, not -1")
+
+
+def test_a_field_that_the_rule_ignores_is_no_witness(tmp_path):
+    path = av.odd_cover([], 3, out=tmp_path).certificate.path
+    saved = json.loads(path.read_text())
+    saved["evidence"]["lower"]["set"] = [7, 7]
+    path.write_text(json.dumps(saved))
+    answer = av.odd_cover([], 3, out=tmp_path)
+    assert (answer.status, answer.witness) == ("impossible", None)
