@@ -39,11 +39,13 @@ def rows(seed: int, long: bool) -> Iterator[Row]:
         ("LDPC [1008, 504]", codes.ldpc(1008, random)),
         ("LDPC [64800, 32400]", subspaces.repeat_accumulate(64_800, random)),
     ]:
-        ours, answer = timed(partial(av.null_weight, matrix, time_limit=5))
-        yield Row(f"{name}, limit 5 s", ours, note=f"from {answer.lower} to {answer.upper}")
+        start = time.process_time()
+        answer = av.null_weight(matrix, time_limit=10, jobs=1)
+        ours = time.process_time() - start
+        yield Row(f"{name}, limit 10 s", ours, note=f"from {answer.lower} to {answer.upper}")
 
     matrix = codes.dense(150, 75, random)
-    two, one = (best_of(partial(av.null_weight, matrix, jobs=jobs), 1) for jobs in (2, 1))
+    two, one = (best_of(partial(av.null_weight, matrix, jobs=jobs), 2) for jobs in (2, 1))
     yield Row("random [150, 75] on 2 threads, by the clock", two, "ours on 1", one)
     if long:
         yield _agreement(2000, seed)

@@ -50,7 +50,8 @@ class Row:
         over = "over " if self.stopped else ""
         peer = ["", "", ""]
         if self.ratio is not None:
-            ratio = f"{self.ratio:,.{1 if self.ratio < 100 else 0}f}x"
+            digits = 2 if self.ratio < 1 else 1 if self.ratio < 100 else 0
+            ratio = f"{self.ratio:,.{digits}f}x"
             peer = [self.peer or "", over + seconds(self.peer_seconds), over + ratio]
         start = "cold" if self.cold else "warm"
         return table_line([self.case, start, seconds(self.seconds), *peer, self.target, self.note])
