@@ -1,6 +1,6 @@
 """Mutation testing of the trusted part: which small changes to its source does no test notice?
 
-    python -m scripts.mutate_checker [--seconds 2] [--again REPORT] [FILE ...] > REPORT
+    python -m scripts.mutate_checker [FILE ...] [--seconds 2] [--again REPORT] > REPORT
 
 Each mutant runs in a fork of this process, against the tests that reach its line, the quickest
 first, for about --seconds of CPU; retry survivors with more. Kernels run as plain Python. The
@@ -22,6 +22,7 @@ import argparse
 import ast
 import gc
 import os
+import re
 import resource
 import signal
 import sys
@@ -45,6 +46,8 @@ ELSEWHERE = "not test_hostile and not test_compiled"
 SLOWEST_TEST = 8  # CPU seconds, while its lines are traced
 FATES = {0: "survived", 10: "lasted", 11: "killed", -signal.SIGVTALRM: "hung"}
 
+Change = tuple[str, str]  # A file, and a line of it with the change marked. Its number may move.
+
 
 def leave_out(*_: object) -> None:
     pytest.skip("too slow")
@@ -53,7 +56,7 @@ def leave_out(*_: object) -> None:
 class Mutator:
     """A plugin that takes the place of pytest's loop over the tests."""
 
-    def __init__(self, files: list[Path], seconds: float, only: set[str] | None) -> None:
+    def __init__(self, files: list[Path], seconds: float, only: set[Change] | None) -> None:
         self.files, self.seconds, self.only = files, seconds, only
         self.reaching: defaultdict[tuple[Path, int], set[pytest.Item]] = defaultdict(set)
         self.cost: dict[pytest.Item, float] = {}
@@ -115,7 +118,7 @@ class Mutator:
         fates, killers = [], []
         for node, variant in mutations(tree):
             change = shown(source, node, variant)
-            if self.only is not None and change not in self.only:
+            if self.only is not None and (str(name), change) not in self.only:
                 continue
             lines = range(node.lineno, node.end_lineno + 1)
             tests = set().union(*(self.reaching[path, line] for line in lines))
@@ -181,8 +184,8 @@ def main() -> None:
     arguments = parser.parse_args()
     only = None
     if arguments.again:
-        report = [line.split(" ", 2) for line in arguments.again.read_text().splitlines()]
-        only = {line[-1] for line in report if line and line[0] != "killed"}
+        report = re.findall(r"^(\w+) (\S+):\d+ (.*)$", arguments.again.read_text(), re.MULTILINE)
+        only = {(name, change) for fate, name, change in report if fate != "killed"}
     mutator = Mutator([path.resolve() for path in arguments.files], arguments.seconds, only)
     # Machine code, fresh or from numba's cache, would hide a mutant of a kernel.
     sys.modules["numba"] = None
