@@ -43,6 +43,8 @@ def read_samples(
 ) -> Samples:
     """Each column is given by its name, or by its number from 1."""
     grid = _grid(source, target)
+    if not grid.width:
+        raise source.error("it has no rows of samples")
     every = range(grid.width)
     wanted = grid.find("--target", target, every)
     coded = {grid.find("--categorical", name, every) for name in categorical}

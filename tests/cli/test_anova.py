@@ -79,6 +79,13 @@ def test_what_cannot_be_read_is_named(tmp_path, line, target, message):
         read_samples(Source(tmp_path / "a.csv"), target)
 
 
+@pytest.mark.parametrize("text", ["", "\n\n", ",,\n,,\n"])
+def test_a_file_with_no_samples_is_refused(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(InputError, match="no rows of samples"):
+        read_samples(Source(tmp_path / "a.csv"), "y")
+
+
 def test_dates_are_numbers_and_names_are_left_out(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("day,who,y\n" + "".join(f"{2000 + k}-07-02,p{k},{k}\n" for k in range(20)))
