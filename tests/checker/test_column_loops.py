@@ -5,7 +5,12 @@ from itertools import combinations_with_replacement, permutations, product
 import numpy as np
 import pytest
 
-from anova_verify.checker.replay.column_loops import advance, count_viable
+from anova_verify.checker.replay.column_loops import (
+    advance,
+    count_viable,
+    list_candidates,
+    sort_rows,
+)
 from anova_verify.checker.replay.columns import ColumnSearch
 from anova_verify.model.family import Family
 from tests.support.queries import value
@@ -57,6 +62,25 @@ def test_no_cut_loses_a_class_of_solutions(family, rows, symmetric, heavy):
     search.problem = search.problem._replace(reordered=d * heavy)
     orders = list(permutations(range(d))) if symmetric else [range(d)]
     assert classes(list(met(search)), d, orders) == classes(solutions(family, rows), d, orders)
+
+
+def test_rows_are_sorted_by_the_key_within_each_run():
+    def bits(word):
+        return [word >> row & 1 for row in range(5)]
+
+    for column, key, apart in product(range(32), range(32), range(16)):
+        run = np.cumsum([0, *bits(apart)[:4]])
+        order = sorted(range(5), key=lambda row: (run[row], -bits(key)[row]))
+        assert bits(sort_rows(column, key, apart)) == [bits(column)[row] for row in order]
+
+
+def test_the_next_column_may_be_any_later_candidate():
+    """With no constant column among the vectors, even the last one is a candidate."""
+    search = ColumnSearch(Family(2, degree=1, sparsity=1), 3, False, least=(1, 1))
+    problem, stack = search.problem, search.parts[0].stack
+    assert advance.plain(problem, stack, 0, 0, 1)[0] == 1 and stack.columns[0] == 1
+    list_candidates(problem, stack, 1)
+    assert stack.candidates[1, : stack.listed[1]].tolist() == [2, 4, 3, 5, 6]
 
 
 def test_a_viable_candidate_leaves_enough_answers_for_each_product():

@@ -7,9 +7,12 @@ import pytest
 
 import anova_verify as av
 from anova_verify.algebra.packed import packed_array
+from anova_verify.checker.core.fields import Field
 from anova_verify.checker.core.rules.hitting_sets import Case
+from anova_verify.checker.core.session import Session
 from anova_verify.checker.replay import set_loops
 from anova_verify.checker.replay.sets import SetSearch
+from anova_verify.model.errors import Rejected
 from anova_verify.model.questions import TableQueries
 from tests.support.rules import Use, limits
 
@@ -30,6 +33,16 @@ def test_a_support_needs_a_query_and_two_more_for_each_wrong_answer(errors, pair
 def test_no_support_needs_no_query():
     searching(0, []).refuses("fewer than 1", bound=1)
     searching(0, []).takes("bound", 1)
+
+
+def test_a_resumed_search_keeps_its_refutation_and_no_more():
+    question, session = TableQueries(PAIR, errors=1), Session()
+    search = SetSearch(question, np.array([[1, 1, 1, 1, 0]], np.uint8))
+    session.resume = lambda _: search
+    proof = {"rule": "set-search", "pairs": packed_array([0, 1]), "tree": [{}]}
+    assert [session.lower(question, Field(proof | {"bound": n})) for n in (3, 3, 2)] == [3, 3, 2]
+    with pytest.raises(Rejected, match="fewer than 4"):
+        session.lower(question, Field(proof | {"bound": 4}))
 
 
 def test_the_limits_of_a_search():
