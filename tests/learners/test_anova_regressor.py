@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_friedman1
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from anova_verify import AnovaRegressor, InputError
+from anova_verify.learners.real import selection
 
 
 @parametrize_with_checks([AnovaRegressor()])
@@ -111,3 +113,19 @@ def test_numbers_as_text_are_categories_only_when_declared():
     assert declared.predict(X) == pytest.approx(
         AnovaRegressor(categorical=["power"]).fit(X, y).predict(X)
     )
+
+
+def test_smoothing_uses_one_blas_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def watched(*arguments):
+        seen.append(min(threads()))
+        return smooth(*arguments)
+
+    seen, smooth = [], selection.smooth
+    monkeypatch.setattr(selection, "smooth", watched)
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        AnovaRegressor().fit(*make_friedman1(100, random_state=0))
+        assert set(seen) == {1} and threads() == before

@@ -11,6 +11,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.special import chdtri
+from threadpoolctl import ThreadpoolController
 
 from anova_verify.learners.real.bases import Basis
 from anova_verify.learners.real.inputs import Integers, Reals
@@ -29,6 +30,7 @@ MOST_ENTRIES = 2**20
 BLOCK, MOST_SCORES = 2**21, 2**22
 # The multiplications in the first fit, and in one search for interactions.
 FIRST_FIT, SEARCH = 2**33, 2**34
+_POOLS = ThreadpoolController()
 
 
 @dataclass(eq=False)
@@ -146,9 +148,11 @@ class Selection:
         for number, part in enumerate(parts):
             owners[part.columns], frequency[part.columns] = number, part.frequency[: part.size]
         mixes, shapes = np.array([part.mix for part in parts]), spectra(frequency)
-        self.posterior = smooth(
-            self._gram, self._products, self.n, owners, shapes, mixes, self._noise, steps
-        )
+        # numpy and SciPy each bring a BLAS. Called in turn, one's idle threads hold up the other.
+        with _POOLS.limit(limits=1, user_api="blas"):
+            self.posterior = smooth(
+                self._gram, self._products, self.n, owners, shapes, mixes, self._noise, steps
+            )
         self._noise = self.posterior.noise
         for part, mix in zip(parts, mixes, strict=True):
             part.mix = mix
